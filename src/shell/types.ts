@@ -1,0 +1,37 @@
+/** How much of the main agent's context a call puts at risk, mildest first. */
+export const CALL_CLASSES = ['allowed', 'single-lookup', 'blocked'] as const;
+export type CallClass = (typeof CALL_CLASSES)[number];
+
+export type LookupKind = 'read' | 'search' | 'list' | 'remote';
+
+/** The sort of worker that a denial suggests. */
+export type WorkerRole = 'explorer' | 'coder' | 'tester' | 'builder' | 'general';
+
+/** A class with its reason: a short clause that follows the command, such as "edits a file in place". */
+export type Verdict =
+  | { class: 'allowed'; reason: string }
+  | { class: 'single-lookup'; reason: string; kind: LookupKind }
+  | { class: 'blocked'; reason: string; role: WorkerRole };
+
+/** One thing that a command line does: a simple command, or a redirect that reads or writes a file. */
+export interface ShellPart {
+  /** The part as it was typed. */
+  text: string;
+  verdict: Verdict;
+  /**
+   * What a `Bash(...)` rule is matched against: the unquoted words as typed, then again after each wrapper and the
+   * program's folder are taken off. Empty for a redirect, so that a rule for a command doesn't cover its writes.
+   */
+  spellings: string[][];
+  /**
+   * Set when reading or writing exactly these files is all that the part does. Paths are as typed, `~` included, and
+   * joined to the folder of a literal `cd` earlier in the line. Unset when one of them is computed.
+   */
+  files?: { access: 'read' | 'write'; paths: string[] };
+  /** The program's name, when no table knows it. */
+  unknownProgram?: string;
+  /** The arguments, when the program is `orchestrator` itself. A computed word is `null`. */
+  ownArguments?: (string | null)[];
+}
+
+export type ShellDialect = 'bash' | 'powershell';
