@@ -1,0 +1,72 @@
+import { among, has, parseOptions } from './options';
+import type { Call, OptionSyntax, Outcome, Program, Table } from './program';
+import type { Verdict } from './types';
+import { HELP, VERSION } from './verdicts';
+import type { Word } from './words';
+
+/** Built on first use, so that loading the tables costs nothing. */
+const indexes = new WeakMap<Table, Map<string, Program | Verdict>>();
+
+/** Finds a program or a subcommand by one of its names. */
+export function findRow(table: Table, name: string): Program | undefined {
+  let index = indexes.get(table);
+  if (!index) {
+    index = new Map();
+    for (const [names, row] of Object.entries(table)) for (const each of names.split(' ')) index.set(each, row);
+    indexes.set(table, index);
+  }
+  const row = index.get(name);
+  return row && 'class' in row ? { does: row } : row;
+}
+
+/** Judges a call by its program's row, going down through subcommands. */
+export function applyRow(program: Program, args: Word[], piped: boolean, parent?: OptionSyntax): Outcome {
+  const { does } = program;
+  if (program.opaque) return program.judge?.({ args, options: [], operands: args, does, piped }) ?? { verdict: does };
+  if (asksForVersion(program, args, parent === undefined)) return { verdict: VERSION };
+  const syntax = inherit(program, parent);
+  const call: Call = { args, ...parseOptions(args, syntax), does, piped };
+  if (has(call, '--help -help')) return { verdict: HELP };
+
+  const outcome = byOption(program, call) ?? program.judge?.(call) ?? bySubcommand(program, call, syntax);
+  const result = outcome ?? { verdict: (call.operands.length === 0 && program.bare) || does };
+  // Elsewhere `-h` means a host or human sizes, so it only counts alone, and never makes a call stricter.
+  const shortHelp = args.length === 1 && args[0]?.value === '-h' && result.verdict.class === 'blocked';
+  return shortHelp ? { verdict: HELP } : result;
+}
+
+function inherit(program: Program, parent: OptionSyntax | undefined): OptionSyntax {
+  return {
+    ...program,
+    valued: parent?.valued ? `${parent.valued} ${program.valued ?? ''}` : program.valued,
+    unbundled: program.unbundled ?? parent?.unbundled,
+    stops: program.stops ?? program.sub !== undefined,
+  };
+}
+
+function asksForVersion(program: Program, args: Word[], topLevel: boolean): boolean {
+  const only = args.length === 1 ? args[0]?.value : undefined;
+  if (only === undefined) return false;
+  return among(only, '--version -version') || (topLevel && among(only, program.version ?? '-V'));
+}
+
+function byOption(program: Program, call: Call): Outcome | undefined {
+  for (const [names, verdict] of Object.entries(program.when ?? {})) if (has(call, names)) return { verdict };
+  return undefined;
+}
+
+function bySubcommand(program: Program, call: Call, syntax: OptionSyntax): Outcome | undefined {
+  const [name, ...rest] = call.operands;
+  if (!program.sub || !name) return undefined;
+  const subcommand = findRow(program.sub, name.value);
+  if (subcommand) return applyRow(subcommand, rest, call.piped, program.ownOptions ? {} : syntax);
+  if (name.value === 'help') return { verdict: HELP };
+  if (name.value === 'version' && parseOptions(rest, syntax).operands.length === 0) return { verdict: VERSION };
+  // Where an unknown word is a script's name (`stops`), the help would be the script's own.
+  return !program.stops && endsInHelp(rest) ? { verdict: HELP } : undefined;
+}
+
+function endsInHelp(args: Word[]): boolean {
+  const words = args.map((word) => word.value);
+  return among(words.at(-1) ?? '', '--help -help -h') && !words.includes('--');
+}

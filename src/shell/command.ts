@@ -1,0 +1,42 @@
+import { applyRow } from './apply';
+import { deeper } from './depth';
+import type { Outcome } from './program';
+import { findProgram } from './programs';
+import { blocked } from './verdicts';
+import { spell, type Word } from './words';
+
+/** A simple command's outcome, once its wrappers are off. */
+export interface Judged extends Outcome {
+  spellings: string[][];
+}
+
+/** Judges a simple command, seeing through its wrappers. */
+export function judgeCommand(words: Word[], piped: boolean, depth: number): Judged {
+  const [first, ...args] = words as [Word, ...Word[]];
+  const name = programName(first.value);
+  const spellings = [spell(words)];
+  if (name !== first.value) spellings.push([name, ...spell(args)]);
+
+  const outcome = judgeProgram(name, args, piped);
+  if (first.computed && name !== '[') {
+    // The policy must still see `"$bin"/orchestrator disable` for what it is.
+    const own = outcome.ownArguments && { ownArguments: outcome.ownArguments };
+    return { verdict: blocked('runs a command whose name is computed'), spellings, ...own };
+  }
+  if (!outcome.wraps?.length) return { ...outcome, spellings };
+
+  const inner = judgeCommand(outcome.wraps, piped, deeper(depth));
+  return { ...inner, elsewhere: inner.elsewhere || outcome.elsewhere, spellings: spellings.concat(inner.spellings) };
+}
+
+/** A program's name without its folder or Windows extension. */
+export function programName(path: string): string {
+  const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+  return name.replace(/\.(exe|cmd)$/i, '') || path;
+}
+
+function judgeProgram(name: string, args: Word[], piped: boolean): Outcome {
+  const program = findProgram(name);
+  if (program) return applyRow(program, args, piped);
+  return { verdict: blocked('runs a program that is not known to be read-only'), unknownProgram: name };
+}

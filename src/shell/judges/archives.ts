@@ -1,0 +1,21 @@
+import { has, parseOptions } from '../options';
+import type { Call, Outcome } from '../program';
+import { LISTS, READS, RUNS_PROGRAM } from '../verdicts';
+import { literal } from '../words';
+import { readsOperands } from './files';
+
+/** `tar` and `jar`, whose first word is a bundle of options even without a dash. */
+export function judgeTar({ args: [first, ...rest] }: Call): Outcome | undefined {
+  if (!first) return undefined;
+  const bundle = first.value.startsWith('-') ? first : literal(`-${first.value}`);
+  const call = parseOptions([bundle, ...rest], { valued: '-f --file -C' });
+  if (has(call, '-I --use-compress-program --to-command --checkpoint-action')) return { verdict: RUNS_PROGRAM };
+  if (has(call, '-t --list')) return { verdict: LISTS };
+  return has(call, '-O --to-stdout') && has(call, '-x --extract') ? { verdict: READS } : undefined;
+}
+
+/** `gzip` and its kin, which replace their operands unless told to print, list or test. */
+export function judgeCompressor(call: Call): Outcome | undefined {
+  const prints = call.operands.length === 0 || has(call, '-c --stdout --to-stdout -l --list -t --test');
+  return prints && !has(call, '-o') ? readsOperands({ ...call, does: READS }) : undefined;
+}

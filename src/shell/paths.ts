@@ -1,0 +1,41 @@
+import type { Outcome } from './program';
+import type { ShellPart } from './types';
+import type { Word } from './words';
+
+/** Where the line has moved to: empty at its start, `null` once that can't be known. */
+export type Folder = string | null;
+
+/** No real path is longer, and a line of many `cd`s would otherwise take quadratic space. */
+const MAX_FOLDER_LENGTH = 4096;
+
+const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
+
+/** Whether a path names a device or a pipe, and so no file. */
+export function isDevice(word: Word): boolean {
+  return DEVICE.test(word.template);
+}
+
+/** Whether an operand names a file. To a program, unlike a redirect, `-` is its input or output. */
+export function isFile(word: Word): boolean {
+  return word.value !== '-' && !isDevice(word);
+}
+
+/** The folder after a `cd`. */
+export function moveTo(folder: Folder, target: Word | null): Folder {
+  const moved = target && locate(folder, target);
+  return moved !== null && moved.length <= MAX_FOLDER_LENGTH ? moved : null;
+}
+
+/** The `files` of a part, or nothing unless every one is known. */
+export function locateFiles(folder: Folder, files: Outcome['files']): Pick<ShellPart, 'files'> {
+  if (!files || files.paths.length === 0) return {};
+  const paths = files.paths.map((path) => locate(folder, path));
+  return paths.every((path) => path !== null) ? { files: { access: files.access, paths } } : {};
+}
+
+function locate(folder: Folder, { value, computed }: Word): string | null {
+  if (computed) return null;
+  if (folder === '' || /^([/~]|[A-Za-z]:[/\\])/.test(value)) return value;
+  if (folder === null) return null;
+  return folder.endsWith('/') ? folder + value : `${folder}/${value}`;
+}
