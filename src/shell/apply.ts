@@ -28,7 +28,8 @@ export function applyRow(program: Program, args: Word[], piped: boolean, parent?
   const call: Call = { args, ...parseOptions(args, syntax), does, piped };
   if (has(call, '--help -help')) return { verdict: HELP };
 
-  const outcome = byOption(program, call) ?? program.judge?.(call) ?? bySubcommand(program, call, syntax);
+  const outcome =
+    byOption(program, call) ?? program.judge?.(call) ?? bySubcommand(program, call, syntax) ?? program.fallback?.(call);
   const result = outcome ?? { verdict: (call.operands.length === 0 && program.bare) || does };
   // Elsewhere `-h` means a host or human sizes, so it only counts alone, and never makes a call stricter.
   const shortHelp = args.length === 1 && args[0]?.value === '-h' && result.verdict.class === 'blocked';

@@ -21,7 +21,7 @@ export interface OptionSyntax {
   stops?: boolean;
 }
 
-/** What we know of a program or a subcommand. The first of `when`, `judge`, `sub`, `bare` and `does` to apply wins. */
+/** What we know of a program or a subcommand. The first of `when`, `judge`, `sub`, `fallback`, `bare` and `does` wins. */
 export interface Program extends OptionSyntax {
   does: Verdict;
   /** Verdicts by option; the first row with an option that is present applies. */
@@ -31,6 +31,8 @@ export interface Program extends OptionSyntax {
   sub?: Table;
   /** Its options come before the subcommand only, and mean something else after it: `git -C`. */
   ownOptions?: boolean;
+  /** Like `judge`, for when no subcommand matches. */
+  fallback?: Judge;
   /** The verdict when there is no operand. */
   bare?: Verdict;
   /** The options that, alone, print the version, besides `--version` and `-version`. `-V` unless given. */

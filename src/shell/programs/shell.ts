@@ -7,9 +7,8 @@ import {
   ownCommand,
   runningScript,
   wrapsAfterOperand,
-  wrapsOperands,
 } from '../judges/wrappers';
-import type { Judge, Names, Program, Table } from '../program';
+import type { Program, Table } from '../program';
 import {
   blocked,
   CHANGES_SYSTEM,
@@ -21,11 +20,7 @@ import {
   RUNS_PROGRAM,
 } from '../verdicts';
 import { literal } from '../words';
-
-/** A row for a program that runs the command in its operands. */
-export function wrapper(valued: Names = '', judge: Judge = wrapsOperands): Program {
-  return { does: RUNS_PROGRAM, stops: true, valued, judge };
-}
+import { INTERPRETER, wrapper } from './rows';
 
 /** Our own command. Its arguments go to the policy whatever they are, `--help` too. */
 export const ORCHESTRATOR: Program = { does: OWN_COMMAND, opaque: true, judge: (call) => ownCommand(call.args) };
@@ -84,7 +79,7 @@ export const SHELL: Table = {
     ),
   ),
   'bash sh zsh dash ksh ash': { ...wrapper('-o -O --rcfile --init-file', judgeShell), does: RUNS_CODE },
-  'source . fish csh tcsh nu pwsh powershell cmd osascript expect': { does: RUNS_CODE, stops: true },
+  'source . fish csh tcsh nu pwsh powershell cmd osascript expect': INTERPRETER,
   'parallel flock su script strace ltrace dtruss gdb lldb valgrind perf hyperfine entr chroot nsenter unshare': {
     does: RUNS_PROGRAM,
     stops: true,

@@ -1,25 +1,13 @@
 import { judgeAwk } from '../judges/awk';
-import {
-  copiesInput,
-  queriesData,
-  queriesYaml,
-  readsOperands,
-  readsThenWrites,
-  searches,
-  writesThrough,
-} from '../judges/files';
+import { copiesInput, queriesData, queriesYaml, readsThenWrites, searches, writesThrough } from '../judges/files';
 import { judgeSed } from '../judges/sed';
 import { has, valuesOf } from '../options';
 import type { Call, Names, Program, Table } from '../program';
 import { EDITS, FILTERS, LISTS, READS, RUNS_PROGRAM, SEARCHES, WRITES } from '../verdicts';
+import { reader } from './rows';
 
 const SEARCH_OPTIONS =
   '-e --regexp -f --file -m --max-count -A -B -C --after-context --before-context --context --include --exclude --exclude-dir';
-
-/** A row for a program that reads its operands, or filters its input when it has none. */
-export function reader(valued: Names = ''): Program {
-  return { does: READS, valued, judge: readsOperands };
-}
 
 function recurses(call: Call): boolean {
   const byName = valuesOf(call, '-d --directories').some((word) => word.value === 'recurse');
