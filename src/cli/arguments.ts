@@ -1,0 +1,27 @@
+import { Argument, InvalidArgumentError, Option } from 'commander';
+import { LEVELS } from '../config/schema';
+import { HOST_NAMES } from '../hosts/hook-adapters';
+
+export function hostOption(flags = '--host <name>', description = 'the assistant'): Option {
+  return new Option(flags, description).choices(HOST_NAMES).argParser(anyCase(HOST_NAMES));
+}
+
+export function levelOption(): Option {
+  return new Option('--level <level>', 'how firmly to enforce').choices(LEVELS).argParser(anyCase(LEVELS));
+}
+
+export function levelArgument(): Argument {
+  return new Argument('<level>', 'how firmly to enforce').choices(LEVELS).argParser(anyCase(LEVELS));
+}
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print JSON');
+}
+
+function anyCase(choices: readonly string[]): (value: string) => string {
+  return (value) => {
+    const choice = value.trim().toLowerCase();
+    if (choices.includes(choice)) return choice;
+    throw new InvalidArgumentError(`Allowed choices are ${choices.join(', ')}.`);
+  };
+}

@@ -1,0 +1,87 @@
+import { type Command, Option } from 'commander';
+import { isGroup, parseTypedSetting, SETTING_SCHEMAS, schemaOf, valueAt } from '../../../config/keys';
+import { LAYERS, type Layer, layerFile } from '../../../config/layers';
+import { readLayerToChange, writeSettings } from '../../../config/write';
+import { UserError } from '../../../errors';
+import { plainText } from '../../../text/plain';
+import { jsonOption } from '../../arguments';
+import { projectHere, settingsOf } from '../../here';
+import { colours, print, printJson, printWarning } from '../../output';
+
+interface LayerFlags {
+  user?: boolean;
+  team?: boolean;
+}
+
+export function configCommand(program: Command): void {
+  const config = program.command('config').description('show or change settings');
+  const changing = (usage: string, description: string): Command =>
+    config
+      .command(usage)
+      .description(description)
+      .addOption(new Option('--user', 'in your settings for all projects').conflicts('team'))
+      .option('--team', "in the repository's .orchestrator/config.json");
+  config.command('show').description('every setting, with its source').addOption(jsonOption()).action(show);
+  config.command('get <key>').description('one setting').addOption(jsonOption()).action(get);
+  changing('set <key> <value>', 'change a setting, for you in this project').action(set);
+  changing('add <key> <value>', 'add to a list, such as rules.allow').action(add);
+  changing('reset [key]', 'remove one setting, or all but `enabled`').action(reset);
+}
+
+function show({ json }: { json?: boolean }): void {
+  const project = projectHere();
+  const { settings, sources, untrusted } = settingsOf(project);
+  const files = Object.fromEntries(LAYERS.map((layer) => [layer, layerFile(layer, project, process.env)]));
+  const sourceOf = (key: string): string => sources.get(key)?.join(' + ') ?? 'default';
+  const keys = [...SETTING_SCHEMAS.keys()];
+  for (const key of untrusted) printWarning(`${files.team}: ${key} is ignored, as only your own settings may say that`);
+  if (json) {
+    printJson({ settings, sources: Object.fromEntries(keys.map((key) => [key, sourceOf(key)])), files });
+    return;
+  }
+  for (const key of keys) print(`${key} = ${shown(valueAt(settings, key))} ${colours.dim(`(${sourceOf(key)})`)}`);
+  print('');
+  for (const layer of LAYERS) print(colours.dim(plainText(`${layer}: ${files[layer]}`)));
+}
+
+function get(key: string, { json }: { json?: boolean }): void {
+  if (!isGroup(key)) schemaOf(key);
+  const value = valueAt(settingsOf(projectHere()).settings, key);
+  print(typeof value === 'string' && !json ? plainText(value) : shown(value));
+}
+
+function set(key: string, typed: string, flags: LayerFlags): void {
+  write(key, parseTypedSetting(key, typed), flags);
+}
+
+function add(key: string, typed: string, flags: LayerFlags): void {
+  const added = parseTypedSetting(key, typed);
+  if (!Array.isArray(added)) throw new UserError(`${key} is not a list. Use: orchestrator config set`);
+  const present = readLayerToChange(layerOf(flags), projectHere(), process.env).get(key);
+  write(key, [...new Set([...(Array.isArray(present) ? present : []), ...added])], flags);
+}
+
+function write(key: string, value: unknown, flags: LayerFlags): void {
+  const project = projectHere();
+  const layer = layerOf(flags);
+  print(plainText(`Set ${key} in ${writeSettings(layer, project, process.env, { [key]: value })}`));
+  const sources = settingsOf(project).sources.get(key) ?? [];
+  if (!sources.includes(layer)) print(`Here the ${sources.at(-1) ?? 'default'} value still wins.`);
+}
+
+function reset(key: string | undefined, flags: LayerFlags): void {
+  if (key !== undefined && !isGroup(key)) schemaOf(key);
+  const isMeant = (name: string): boolean => (key ? name === key || name.startsWith(`${key}.`) : name !== 'enabled');
+  const removals = Object.fromEntries([...SETTING_SCHEMAS.keys()].filter(isMeant).map((name) => [name, undefined]));
+  const file = writeSettings(layerOf(flags), projectHere(), process.env, removals);
+  print(plainText(`Reset ${key ?? 'the settings'} in ${file}`));
+}
+
+function layerOf({ user, team }: LayerFlags): Layer {
+  if (user) return 'user';
+  return team ? 'team' : 'project';
+}
+
+function shown(value: unknown): string {
+  return plainText(JSON.stringify(value ?? null));
+}

@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { writeSettings } from '../../../config/write';
+import { plainText } from '../../../text/plain';
+import { projectHere } from '../../here';
+import { print } from '../../output';
+
+export function disableCommand(program: Command): void {
+  program
+    .command('disable')
+    .description('let every call pass in this project')
+    .action(() => {
+      const project = projectHere();
+      writeSettings('project', project, process.env, { enabled: false });
+      print(plainText(`Disabled in ${project.root}`));
+    });
+}

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import type { Level } from '../../../config/schema';
+import { writeSettings } from '../../../config/write';
+import { installedHooks } from '../../../install/installed';
+import { plainText } from '../../../text/plain';
+import { levelOption } from '../../arguments';
+import { printLevel, projectHere, settingsOf } from '../../here';
+import { colours, print } from '../../output';
+
+export function enableCommand(program: Command): void {
+  program
+    .command('enable')
+    .description('hold the main agent to the orchestrator role in this project')
+    .addOption(levelOption())
+    .action(({ level }: { level?: Level }) => {
+      const project = projectHere({ withinRepository: true });
+      writeSettings('project', project, process.env, { enabled: true, ...(level && { level }) });
+      print(plainText(`Enabled in ${project.root}`));
+      printLevel(settingsOf(project).settings);
+      if (installedHooks(project, process.env).length === 0) {
+        print(colours.yellow('No assistant has the hook yet, so nothing is enforced. Run: orchestrator install'));
+      }
+    });
+}

@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { UserError } from '../../../errors';
+import { NEW_SESSION } from '../../../policy/session';
+import { type History, withExistingHistory } from '../../../store/history';
+import { projectHere } from '../../here';
+import { print } from '../../output';
+
+export function resetViolationsCommand(program: Command): void {
+  program
+    .command('reset-violations')
+    .description("close the circuit breaker and clear the count, in all of this project's sessions")
+    .option('--session <id>', 'only this session')
+    .action(({ session }: { session?: string }) => {
+      const count = withExistingHistory(process.env, (history) => history.transaction(() => reset(history, session)));
+      if (session !== undefined && !count) {
+        throw new UserError(`there is no session "${session}". \`orchestrator status\` lists them.`);
+      }
+      print(`Reset ${count ?? 0} ${count === 1 ? 'session' : 'sessions'}.`);
+    });
+}
+
+function reset(history: History, id: string | undefined): number {
+  const sessions = id === undefined ? history.sessionsOf(projectHere()) : [history.session(id) ?? []].flat();
+  for (const session of sessions) history.saveSession({ ...session, state: { ...session.state, ...NEW_SESSION } });
+  return sessions.length;
+}

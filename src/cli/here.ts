@@ -1,0 +1,21 @@
+import { type LoadedSettings, loadSettings } from '../config/layers';
+import { findProject, type Project } from '../config/project';
+import type { Settings } from '../config/schema';
+import { LEVEL_EFFECTS } from '../policy/messages';
+import { colours, print, printWarning } from './output';
+
+/** The project that the command was started in. */
+export function projectHere(options?: { withinRepository: boolean }): Project {
+  return findProject(process.cwd(), process.env, options);
+}
+
+/** A project's settings, with a warning for each file that had to be left out. */
+export function settingsOf(project: Project): LoadedSettings {
+  const loaded = loadSettings(project, process.env);
+  loaded.problems.forEach(printWarning);
+  return loaded;
+}
+
+export function printLevel({ level }: Settings): void {
+  print(`Level ${colours.bold(level)}. ${LEVEL_EFFECTS[level]}`);
+}

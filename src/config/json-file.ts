@@ -1,0 +1,48 @@
+import { readFileSync, statSync } from 'node:fs';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { messageOf, UserError } from '../errors';
+
+const MAX_FILE_BYTES = 1024 * 1024;
+const MAX_NESTING = 64;
+
+/** A small text file's content, byte-order mark included; `undefined` when there is none. */
+export function readTextFile(file: string): string | undefined {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (stats.isDirectory() || stats.isCharacterDevice()) throw new Error('it is not a file');
+    if (stats.size > MAX_FILE_BYTES) throw new Error('it is over the limit of 1 MiB');
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new UserError(`${file} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+/** Parses JSON as people write it: with a byte-order mark, comments or trailing commas. Empty is `undefined`. */
+export function parseJsonText(text: string, file: string): unknown {
+  const body = text.replace(/^\ufeff/, '');
+  if (new RegExp(`(?:[[{]\\s*){${MAX_NESTING}}`).test(body)) {
+    throw new UserError(`${file} is nested deeper than ${MAX_NESTING}`);
+  }
+  const errors: ParseError[] = [];
+  const value: unknown = parse(body, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (!first) return value;
+  const line = body.slice(0, first.offset).split('\n').length;
+  throw new UserError(`${file} is not valid JSON: ${printParseErrorCode(first.error)} on line ${line}`);
+}
+
+/** A settings file's top-level object; an absent or empty file is an empty object. */
+export function readJsonObject(file: string): Record<string, unknown> {
+  return parseJsonObject(readTextFile(file) ?? '', file);
+}
+
+export function parseJsonObject(text: string, file: string): Record<string, unknown> {
+  const value = parseJsonText(text, file) ?? {};
+  if (!isRecord(value)) throw new UserError(`${file} must hold a JSON object`);
+  return value;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

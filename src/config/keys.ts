@@ -1,0 +1,69 @@
+import * as z from 'zod/mini';
+import { UserError } from '../errors';
+import { isRecord } from './json-file';
+import { settingsSchema } from './schema';
+
+/** Each setting's schema, by its dotted key. */
+export const SETTING_SCHEMAS: ReadonlyMap<string, z.core.$ZodType> = new Map(leaves(settingsSchema, ''));
+
+/** Checks one value against its key's schema and gives it in its normal form. */
+export function parseSetting(key: string, value: unknown): unknown {
+  const result = z.safeParse(schemaOf(key), value);
+  if (result.success) return result.data;
+  throw new UserError(`${key}: ${result.error.issues[0]?.message}`);
+}
+
+/** Reads a value from a command line: as JSON, as plain text, or as the one item of a list. */
+export function parseTypedSetting(key: string, typed: string): unknown {
+  const schema = schemaOf(key);
+  const asJson = jsonOrText(typed);
+  const looksLikeList = typed.trimStart().startsWith('[');
+  const readings = looksLikeList ? [asJson, typed] : [asJson, typed, [asJson], [typed]];
+  const isList = z.safeParse(schema, []).success;
+  const fitting = readings.find((reading) => z.safeParse(schema, reading).success);
+  return parseSetting(key, fitting ?? (isList && !looksLikeList ? [typed] : asJson));
+}
+
+function jsonOrText(typed: string): unknown {
+  try {
+    return JSON.parse(typed);
+  } catch {
+    return typed;
+  }
+}
+
+export function schemaOf(key: string): z.core.$ZodType {
+  const schema = SETTING_SCHEMAS.get(key);
+  if (schema) return schema;
+  throw new UserError(`there is no setting "${key}". The settings are: ${[...SETTING_SCHEMAS.keys()].join(', ')}`);
+}
+
+/** Whether `key` names a group of settings, such as `thresholds`. */
+export function isGroup(key: string): boolean {
+  return [...SETTING_SCHEMAS.keys()].some((leaf) => leaf.startsWith(`${key}.`));
+}
+
+/** The value at a dotted key. */
+export function valueAt(settings: unknown, key: string): unknown {
+  return key.split('.').reduce((value, name) => (isRecord(value) ? value[name] : undefined), settings);
+}
+
+/** Sets the value at a dotted key, making its group if need be. */
+export function setValueAt(settings: Record<string, unknown>, key: string, value: unknown): void {
+  const [first = key, second] = key.split('.');
+  const group = settings[first];
+  settings[first] = second === undefined ? value : { ...(isRecord(group) ? group : {}), [second]: value };
+}
+
+/** How far the team's file is believed: a cloned repository is not trusted. */
+export function teamTrust(key: string): 'full' | 'none' {
+  return /^(?:enabled|level|thresholds\..*|rules\..*)$/.test(key) ? 'full' : 'none';
+}
+
+function leaves(group: z.ZodMiniObject, prefix: string): [string, z.core.$ZodType][] {
+  return Object.entries<z.core.$ZodType>(group.shape).flatMap(([name, schema]): [string, z.core.$ZodType][] =>
+    schema instanceof z.ZodMiniPrefault && schema.def.innerType instanceof z.ZodMiniObject
+      ? leaves(schema.def.innerType, `${prefix}${name}.`)
+      : [[prefix + name, schema]],
+  );
+}

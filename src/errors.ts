@@ -1,0 +1,12 @@
+/** A fault that the person can act on: the CLI prints its message alone, with no stack. */
+export class UserError extends Error {}
+
+/** The message of anything that was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system or SQLite error. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}

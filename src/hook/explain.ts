@@ -1,0 +1,60 @@
+import { resolve } from 'node:path';
+import type { Environment } from '../config/folders';
+import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
+import type { Caller } from '../hosts/types';
+import { classify } from '../policy/classify';
+import { RULE_TOOLS } from '../policy/rules';
+import type { Finding, ToolCall } from '../policy/types';
+import type { CallClass, LookupKind } from '../shell/types';
+import { decodePayload } from './run-hook';
+import { isWorker, situationOf } from './situation';
+
+interface Described {
+  class: CallClass;
+  kind?: LookupKind;
+  reason: string;
+}
+
+/** A call's class and why, part by part. */
+export interface Explanation extends Described {
+  parts: (Described & { text: string; allow_rule?: string })[];
+}
+
+const MAIN_AGENT: Caller = { isSubagent: false, acceptsEdits: false };
+
+/** Classes a shell line as the hook would for a main agent in `cwd`. */
+export function explainCommandLine(host: HostName, command: string, cwd: string, env: Environment): Explanation {
+  return explain(
+    host,
+    MAIN_AGENT,
+    { tool: RULE_TOOLS.shell, action: { type: 'shell', command, dialect: 'bash' } },
+    cwd,
+    env,
+  );
+}
+
+/** Classes a hook payload. Throws if it is malformed. */
+export function explainPayload(host: HostName, payload: string, cwd: string, env: Environment): Explanation {
+  const event = HOOK_ADAPTERS[host].parse(decodePayload(Buffer.from(payload)), env);
+  if (event?.type !== 'tool-call') return { class: 'allowed', reason: 'is not a tool call of this host', parts: [] };
+  return explain(host, event, event.call, resolve(cwd, event.cwd ?? '.'), env);
+}
+
+function explain(host: HostName, caller: Caller, call: ToolCall, cwd: string, env: Environment): Explanation {
+  const situation = situationOf(host, caller, cwd, env);
+  // The payload alone says who calls: whoever asks may be a worker itself.
+  if (isWorker(caller, situation.settings, {})) return { class: 'allowed', reason: "is a worker's call", parts: [] };
+  const { decisive, findings } = classify(call, situation);
+  const parts = findings.map((finding) => ({
+    text: finding.summary,
+    ...describe(finding),
+    allow_rule: finding.verdict.class === 'blocked' ? finding.allowRule : undefined,
+  }));
+  const described = describe(decisive);
+  return { ...described, reason: `${decisive.summary} ${described.reason}`.trim(), parts };
+}
+
+function describe({ verdict, personsChoice }: Finding): Described {
+  const reason = personsChoice ? `${personsChoice}, so the person is asked` : verdict.reason;
+  return { class: verdict.class, kind: 'kind' in verdict ? verdict.kind : undefined, reason };
+}

@@ -1,0 +1,52 @@
+import { existsSync, statSync } from 'node:fs';
+import type { Environment } from '../config/folders';
+import { messageOf, UserError } from '../errors';
+import { History, historyFile } from '../store/history';
+
+let open: { file: string; inode: number; history: History } | undefined;
+
+/** The history, for one hook call. Its first fault is kept for the person, and the call goes on without it. */
+export class HistoryAccess {
+  fault?: string;
+  private readonly file: string;
+
+  constructor(env: Environment) {
+    this.file = historyFile(env);
+  }
+
+  /** Reads, unless there is no history yet. */
+  read<Result>(work: (history: History) => Result): Result | undefined {
+    return existsSync(this.file) ? this.attempt(work) : undefined;
+  }
+
+  /** Reads and writes in one transaction. */
+  change<Result>(work: (history: History) => Result): Result | undefined {
+    return this.attempt((history) => history.transaction(() => work(history)));
+  }
+
+  private attempt<Result>(work: (history: History) => Result): Result | undefined {
+    if (this.fault) return undefined;
+    try {
+      return work(connection(this.file));
+    } catch (error) {
+      closeHistory();
+      const cause = error instanceof UserError ? error.message : `${this.file}: ${messageOf(error)}`;
+      this.fault = `${cause}. Without its history the hook still judges blocked calls, and lets lookups pass`;
+      return undefined;
+    }
+  }
+}
+
+export function closeHistory(): void {
+  open?.history.close();
+  open = undefined;
+}
+
+// One connection serves all calls of a process, for as long as the file is the one that it opened.
+function connection(file: string): History {
+  if (open?.file === file && open.inode === statSync(file, { throwIfNoEntry: false })?.ino) return open.history;
+  closeHistory();
+  const history = new History(file);
+  open = { file, inode: statSync(file).ino, history };
+  return history;
+}

@@ -1,0 +1,96 @@
+import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
+import type { Answer } from '../hosts/types';
+import { classify } from '../policy/classify';
+import { decide } from '../policy/decide';
+import { personsChoiceMessage, violationMessage } from '../policy/messages';
+import { NEW_SESSION } from '../policy/session';
+import { summarise } from '../policy/summary';
+import type { Classification, Decision, Finding, SessionState, ToolCall } from '../policy/types';
+import type { CallRecord, History } from '../store/history';
+import type { HistoryAccess } from './history-access';
+import type { Situation } from './situation';
+
+export interface PendingCall {
+  host: HostName;
+  sessionId: string;
+  callId?: string;
+  call: ToolCall;
+  situation: Situation;
+}
+
+/** Judges a main agent's call and records it. Parallel calls take turns, so none overspends an allowance. */
+export function judgeMainCall(pending: PendingCall, access: HistoryAccess): Answer {
+  const classification = classify(pending.call, pending.situation);
+  return (
+    access.change((history) => judgeAndRecord(pending, classification, history)) ??
+    judge(pending, classification, NEW_SESSION, Date.now()).answer
+  );
+}
+
+/** A worker is free, but for those of our own commands that are the person's choice. */
+export function judgeWorkerCall(pending: PendingCall, isJobWorker: boolean): Answer {
+  const choice = classify(pending.call, pending.situation).findings.find(
+    // The API holds a job's worker to its parent's permissions.
+    (finding) => finding.personsChoice && !(isJobWorker && finding.isDelegation),
+  );
+  return choice ? askPerson(pending, choice) : { outcome: 'pass' };
+}
+
+function judgeAndRecord(pending: PendingCall, classification: Classification, history: History): Answer {
+  const { host, sessionId, callId = null, situation } = pending;
+  const { summary, verdict } = classification.decisive;
+  const identity = { session_id: sessionId, call_id: callId, summary, class: verdict.class };
+  const earlier = callId === null ? undefined : history.earlierDelivery(identity);
+  if (earlier) return { outcome: earlier.outcome, message: earlier.message ?? undefined };
+
+  const now = Date.now();
+  const before = history.session(sessionId)?.state ?? NEW_SESSION;
+  const { decision, answer } = judge(pending, classification, before, now);
+  history.saveSession({ id: sessionId, host, project: situation.project, state: decision.state, lastSeen: now });
+  history.record({ ...identity, at: now, ...recordOf(pending.call, classification, decision, answer) });
+  return answer;
+}
+
+function judge(
+  pending: PendingCall,
+  classification: Classification,
+  state: SessionState,
+  now: number,
+): { decision: Decision; answer: Answer } {
+  const { settings } = pending.situation;
+  const decision = decide(classification, state, settings, now);
+  const choice = classification.findings.find((finding) => finding.personsChoice);
+  if (decision.outcome === 'ask' && choice) return { decision, answer: askPerson(pending, choice) };
+  const message =
+    decision.violation &&
+    violationMessage(classification.decisive, decision, settings, HOOK_ADAPTERS[pending.host].suggest);
+  return { decision, answer: { outcome: decision.outcome, message } };
+}
+
+function askPerson({ host, call: { action } }: PendingCall, choice: Finding): Answer {
+  const { canAsk } = HOOK_ADAPTERS[host];
+  const command = action.type === 'shell' ? summarise(action.command) : choice.summary;
+  return { outcome: canAsk ? 'ask' : 'deny', message: personsChoiceMessage(choice, canAsk, command) };
+}
+
+function recordOf(
+  call: ToolCall,
+  { decisive, findings }: Classification,
+  decision: Decision,
+  answer: Answer,
+): Omit<CallRecord, 'session_id' | 'call_id' | 'summary' | 'class' | 'at'> {
+  const { verdict } = decisive;
+  return {
+    tool: summarise(call.tool),
+    kind: verdict.class === 'single-lookup' ? verdict.kind : null,
+    reason: summarise(verdict.reason),
+    outcome: answer.outcome,
+    violation: decision.violation ?? null,
+    count: decision.count,
+    opened_breaker: Number(decision.openedBreaker),
+    is_delegation: Number(!decision.violation && findings.some((finding) => finding.isDelegation)),
+    is_unknown: Number(decisive.isUnknown ?? false),
+    allow_rule: (decision.violation && decisive.allowRule) || null,
+    message: answer.message ?? null,
+  };
+}

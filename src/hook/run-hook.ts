@@ -1,0 +1,98 @@
+import { resolve } from 'node:path';
+import type { Environment } from '../config/folders';
+import { isRecord } from '../config/json-file';
+import { messageOf, UserError } from '../errors';
+import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
+import type { Answer, HookEvent } from '../hosts/types';
+import { briefing } from '../policy/messages';
+import { NEW_SESSION, startTurn } from '../policy/session';
+import { oneLine } from '../text/plain';
+import { HistoryAccess } from './history-access';
+import { judgeMainCall, judgeWorkerCall } from './judge-call';
+import { isJobWorker, isWorker, type Situation, situationOf } from './situation';
+
+export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
+const MAX_NOTICE = 1000;
+const PASS: Answer = { outcome: 'pass' };
+
+export interface HookRequest {
+  host: HostName;
+  /** The host's standard input. A reader may stop one byte past the limit. */
+  payload: Uint8Array;
+  env: Environment;
+  /** The hook's own folder, for a payload that names none. */
+  cwd: string;
+}
+
+/** The whole hook: from a payload and an environment to standard output. It never throws. */
+export async function runHook(request: HookRequest): Promise<string> {
+  const { host, payload, env } = request;
+  if (env.ORCHESTRATOR_DISABLED === '1') return '';
+  const adapter = HOOK_ADAPTERS[host];
+  try {
+    const event = adapter.parse(decodePayload(payload), env);
+    return event ? adapter.reply(answerEvent(event, request), event) : '';
+  } catch (error) {
+    return adapter.reply({ outcome: 'pass', notice: noticeOf([`no decision: ${messageOf(error)}`]) });
+  }
+}
+
+/** A payload's JSON object. Throws with the cause, never with the payload's text. */
+export function decodePayload(payload: Uint8Array): Record<string, unknown> {
+  if (payload.length > MAX_PAYLOAD_BYTES) throw new UserError('the input is over the limit of 32 MiB');
+  const text = new TextDecoder().decode(payload);
+  if (!/\S/.test(text)) throw new UserError('the input is empty');
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    throw new UserError('the input is not valid JSON');
+  }
+  if (!isRecord(value)) throw new UserError('the input is not a JSON object');
+  return value;
+}
+
+function answerEvent(event: HookEvent, request: HookRequest): Answer {
+  const { host, env } = request;
+  const isShellCall = event.type === 'tool-call' && event.call.action.type === 'shell';
+  if ((event.isSubagent || isJobWorker(env)) && !isShellCall) return PASS;
+
+  const access = new HistoryAccess(env);
+  const { sessionId } = event;
+  const session = sessionId === undefined ? undefined : access.read((history) => history.session(sessionId));
+  const situation = situationOf(host, event, resolve(request.cwd, event.cwd ?? '.'), env, session?.project);
+  // A job's worker runs outside any enabled project, and still mustn't change the person's settings.
+  if (!situation.settings.enabled && !isJobWorker(env)) return { ...PASS, notice: noticeOf(situation.problems) };
+
+  const answer = answerInProject(event, request, situation, access);
+  if (isWorker(event, situation.settings, env)) return answer;
+  return { ...answer, notice: noticeOf([...situation.problems, ...(access.fault ? [access.fault] : [])]) };
+}
+
+function answerInProject(
+  event: HookEvent,
+  { host, env }: HookRequest,
+  situation: Situation,
+  access: HistoryAccess,
+): Answer {
+  const { project, settings } = situation;
+  const sessionId = event.sessionId ?? `unnamed:${project.root}`;
+  const forWorker = isWorker(event, settings, env);
+  if (event.type === 'tool-call') {
+    const pending = { host, sessionId, callId: event.callId, call: event.call, situation };
+    return forWorker ? judgeWorkerCall(pending, isJobWorker(env)) : judgeMainCall(pending, access);
+  }
+  if (forWorker) return PASS;
+  access.change((history) => {
+    const now = Date.now();
+    const before = history.session(sessionId)?.state ?? NEW_SESSION;
+    const state = event.type === 'prompt' ? startTurn(before, event.typedSkill) : before;
+    history.saveSession({ id: sessionId, host, project, state, lastSeen: now });
+    if (event.type === 'session-start') history.prune(now);
+  });
+  return event.type === 'prompt' ? PASS : { ...PASS, message: briefing(settings.level, HOOK_ADAPTERS[host].suggest) };
+}
+
+function noticeOf(problems: string[]): string | undefined {
+  return problems.length > 0 ? oneLine(`orchestrator: ${problems.join('. ')}.`, MAX_NOTICE) : undefined;
+}

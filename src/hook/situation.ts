@@ -1,0 +1,63 @@
+import { type Environment, expandPath, homeFolder } from '../config/folders';
+import { loadSettings } from '../config/layers';
+import { findProject, isInside, type Project, realPath } from '../config/project';
+import type { Settings } from '../config/schema';
+import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
+import type { Caller } from '../hosts/types';
+import type { ClassifyContext } from '../policy/classify';
+import type { Places } from '../policy/types';
+
+/** The project that a call belongs to, with all that the policy needs to class it. */
+export interface Situation extends ClassifyContext {
+  project: Project;
+  /** What is wrong with the settings files. */
+  problems: string[];
+}
+
+/** Finds the caller's project and reads its settings. A session keeps `sessionProject` wherever it goes. */
+export function situationOf(
+  host: HostName,
+  caller: Caller,
+  cwd: string,
+  env: Environment,
+  sessionProject?: Project,
+): Situation {
+  const here = findProject(cwd, env);
+  const at = (project: Project): Situation => {
+    const { settings, problems, sources } = loadSettings(project, env);
+    const isSwitchedOff = !settings.enabled && sources.has('enabled');
+    const places = placesOf(host, project, cwd, env);
+    return { project, settings, places, acceptsEdits: caller.acceptsEdits, problems: isSwitchedOff ? [] : problems };
+  };
+  // Within the same project, the caller may have moved to another worktree.
+  if (sessionProject) return at(sessionProject.root === here.root ? here : sessionProject);
+  const started = caller.startFolder ? findProject(caller.startFolder, env) : here;
+  if (started.root === here.root) return at(here);
+  const atStart = at(started);
+  return atStart.settings.enabled ? atStart : at(here);
+}
+
+/** Whether the caller works freely, unlike a main agent. */
+export function isWorker(caller: Caller, settings: Settings, env: Environment): boolean {
+  const isListed = caller.agentType !== undefined && settings.rules.worker_agent_types.includes(caller.agentType);
+  return caller.isSubagent || isListed || isJobWorker(env);
+}
+
+export function isJobWorker(env: Environment): boolean {
+  return env.ORCHESTRATOR_ROLE === 'worker';
+}
+
+function placesOf(host: HostName, project: Project, cwd: string, env: Environment): Places {
+  const home = homeFolder(env);
+  return {
+    root: project.checkout,
+    home,
+    resolve(path) {
+      const absolute = expandPath(path, cwd, home);
+      // The project's folder is a real path, and the call may have reached it through a link.
+      const real = isInside(absolute, project.checkout) ? absolute : realPath(absolute);
+      return isInside(real, project.checkout) ? real : absolute;
+    },
+    isOrchestratorFile: (path, access) => HOOK_ADAPTERS[host].isOwnFile(path, access, project, env),
+  };
+}

@@ -1,0 +1,13 @@
+import { claudeHook } from './claude/hook';
+import type { HookAdapter } from './types';
+
+/** The hosts. Only what a hook call needs is listed here, to keep its bundle small. */
+export const HOOK_ADAPTERS = { claude: claudeHook } satisfies Record<string, HookAdapter>;
+
+export type HostName = keyof typeof HOOK_ADAPTERS;
+export const HOST_NAMES = Object.keys(HOOK_ADAPTERS) as HostName[];
+export const DEFAULT_HOST: HostName = 'claude';
+
+export function isHostName(name: string): name is HostName {
+  return Object.hasOwn(HOOK_ADAPTERS, name);
+}

@@ -1,0 +1,73 @@
+import type { JSONPath } from 'jsonc-parser';
+import { editJson } from '../config/json-edit';
+import { isRecord, parseJsonObject } from '../config/json-file';
+import { UserError } from '../errors';
+import { isOurCommand } from '../install/command';
+import type { Registration } from './types';
+
+interface Entry {
+  event: string;
+  group: number;
+  index: number;
+  command: string;
+}
+
+/** Edits the layout that several hosts share: `{hooks: {EVENT: [{hooks: [{type, command, timeout}]}]}}`. */
+export function hookEntries(events: string[], timeout: number): Pick<Registration, 'add' | 'remove' | 'commands'> {
+  return {
+    remove: removeEntries,
+    commands: (text, file) => [...new Set(ourEntries(text, file).map((entry) => entry.command))],
+    add(text, file, command) {
+      const present = ourEntries(text, file).map((entry) => `${entry.event} ${entry.command}`);
+      if (String(present.sort()) === String(events.map((event) => `${event} ${command}`).sort())) return text;
+      const group = { hooks: [{ type: 'command', command, timeout }] };
+      return events.reduce((edited, event) => addGroup(edited, file, event, group), removeEntries(text, file));
+    },
+  };
+}
+
+function addGroup(text: string, file: string, event: string, group: object): string {
+  const groups = hooksOf(text, file)[event];
+  if (groups === undefined) return editJson(text, ['hooks', event], [group]);
+  if (!Array.isArray(groups)) throw new UserError(`${file}: hooks.${event} must be a list`);
+  return editJson(text, ['hooks', event, groups.length], group);
+}
+
+function removeEntries(text: string, file: string): string {
+  const [entry] = ourEntries(text, file);
+  if (!entry) return text;
+  return removeEntries(editJson(text, outermostOnlyOurs(hooksOf(text, file), entry), undefined), file);
+}
+
+// Takes along the group, the event and `hooks` itself when they would be left empty.
+function outermostOnlyOurs(hooks: Record<string, unknown>, { event, group, index }: Entry): JSONPath {
+  const groups = listOf(hooks[event]);
+  if (handlersOf(groups[group]).length > 1) return ['hooks', event, group, 'hooks', index];
+  if (groups.length > 1) return ['hooks', event, group];
+  return Object.keys(hooks).length > 1 ? ['hooks', event] : ['hooks'];
+}
+
+function ourEntries(text: string, file: string): Entry[] {
+  return Object.entries(hooksOf(text, file)).flatMap(([event, groups]) =>
+    listOf(groups).flatMap((handlers, group) =>
+      handlersOf(handlers).flatMap((handler, index) => {
+        const command = isRecord(handler) ? String(handler.command) : '';
+        return isOurCommand(command) ? [{ event, group, index, command }] : [];
+      }),
+    ),
+  );
+}
+
+function hooksOf(text: string, file: string): Record<string, unknown> {
+  const { hooks = {} } = parseJsonObject(text, file);
+  if (!isRecord(hooks)) throw new UserError(`${file}: hooks must be an object`);
+  return hooks;
+}
+
+function handlersOf(group: unknown): unknown[] {
+  return isRecord(group) ? listOf(group.hooks) : [];
+}
+
+function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}

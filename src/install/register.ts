@@ -1,0 +1,27 @@
+import type { Environment } from '../config/folders';
+import type { Project } from '../config/project';
+import type { HostName } from '../hosts/hook-adapters';
+import { REGISTRATIONS } from '../hosts/registrations';
+import type { Scope } from '../hosts/types';
+import { hookCommand } from './command';
+import { excludeFromGit, unexcludeAfter } from './git-exclude';
+import type { InstalledHook } from './installed';
+import { editReversibly, undoEdit } from './reversible-edit';
+
+/** Registers the hook with a host and gives the file that holds it. Twice is the same as once. */
+export function registerHook(host: HostName, scope: Scope, project: Project, env: Environment): string {
+  const { file: fileOf, add, remove } = REGISTRATIONS[host];
+  const file = fileOf(scope, project, env);
+  editReversibly(
+    file,
+    env,
+    (text) => add(text, file, hookCommand(host)),
+    (text) => remove(text, file),
+  );
+  if (scope === 'project') excludeFromGit(file);
+  return file;
+}
+
+export function unregisterHook({ host, file }: InstalledHook, env: Environment): void {
+  unexcludeAfter(file, () => undoEdit(file, env, (text) => REGISTRATIONS[host].remove(text, file)));
+}

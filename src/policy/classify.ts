@@ -1,0 +1,148 @@
+import { dirname, isAbsolute, relative } from 'node:path';
+import type { Settings } from '../config/schema';
+import { analyseCommandLine, strictest } from '../shell';
+import type { LookupKind, ShellPart, Verdict } from '../shell/types';
+import { judgeOwnCommand } from './own-commands';
+import { RULE_TOOLS, type RuleMatcher, type RuleSubject, ruleMatcher } from './rules';
+import { summarise, summarisePart } from './summary';
+import type { Action, Classification, Finding, Places, ToolCall } from './types';
+
+export interface ClassifyContext {
+  /** Whether the session changes files without asking the person. */
+  acceptsEdits: boolean;
+  settings: Settings;
+  places: Places;
+}
+
+type ToolAction = Exclude<Action, { type: 'shell' }>;
+
+const LOOKUP_REASONS: Record<LookupKind, string> = {
+  read: 'reads a file',
+  search: 'searches the code',
+  list: 'lists files',
+  remote: 'queries a remote service',
+};
+
+const TOOL_VERDICTS: Record<Exclude<ToolAction['type'], 'lookup'>, Verdict> = {
+  delegate: { class: 'allowed', reason: 'delegates' },
+  coordinate: { class: 'allowed', reason: 'coordinates' },
+  unknown: { class: 'allowed', reason: 'is an unknown tool, which may be a way to delegate' },
+  edit: { class: 'blocked', reason: 'changes a file', role: 'coder' },
+  skill: { class: 'blocked', reason: 'runs a skill', role: 'general' },
+  mcp: { class: 'blocked', reason: 'calls an MCP tool', role: 'general' },
+};
+
+const EMPTY_LINE: Finding = { summary: '', verdict: { class: 'allowed', reason: 'runs nothing' } };
+
+/** Gives a call its class, with the findings that led to it. Depends on no history. */
+export function classify({ tool, action }: ToolCall, context: ClassifyContext): Classification {
+  const matchRule = ruleMatcher(context.settings.rules, context.places);
+  const findings =
+    action.type === 'shell'
+      ? analyseCommandLine(action.command, action.dialect).map((part) => judgePart(part, tool, matchRule, context))
+      : [judgeTool(tool, action, matchRule, context.places)];
+  const verdict = strictest(findings.map((finding) => finding.verdict));
+  const decisive = findings.find((finding) => finding.verdict === verdict) ?? EMPTY_LINE;
+  return { decisive, findings };
+}
+
+function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, context: ClassifyContext): Finding {
+  let summary: string | undefined;
+  const base = {
+    // Lazy: a long line has many parts, and only the decisive one is shown.
+    get summary(): string {
+      summary ??= summarisePart(part);
+      return summary;
+    },
+    verdict: part.verdict,
+  };
+  // No rule reaches our own commands: they are the way out of any policy.
+  if (part.ownArguments) return Object.assign(base, judgeOwnCommand(part.ownArguments));
+  const subject = {
+    tools: part.spellings.length > 0 ? [tool, RULE_TOOLS.shell] : [],
+    texts: part.spellings.map((words) => words.join(' ')),
+    files: part.files,
+  };
+  return Object.assign(base, {
+    verdict: refine(part.verdict, subject, matchRule, context.places),
+    allowRule: commandRule(part),
+    isUnknown: part.unknownProgram !== undefined,
+  });
+}
+
+function judgeTool(tool: string, action: ToolAction, matchRule: RuleMatcher, places: Places): Finding {
+  const builtIn: Verdict =
+    action.type === 'lookup'
+      ? { class: 'single-lookup', kind: action.kind, reason: LOOKUP_REASONS[action.kind] }
+      : TOOL_VERDICTS[action.type];
+  const subject = toolSubject(tool, action);
+  const path = subject.files?.paths[0];
+  const shownPath = path && relativeTo(places.root, places.resolve(path));
+  // A wildcard must not close the way out: only a rule that names the delegation tool reaches it.
+  const guardedMatch: RuleMatcher = (candidate) => {
+    const match = matchRule(candidate);
+    return action.type === 'delegate' && !match?.rule.startsWith(tool) ? undefined : match;
+  };
+  return {
+    summary: summarise([tool, shownPath ?? subject.texts?.[0]].filter(Boolean).join(' ')),
+    verdict: refine(builtIn, subject, guardedMatch, places),
+    allowRule: toolRule(tool, action, shownPath),
+    isUnknown: action.type === 'unknown',
+    isDelegation: action.type === 'delegate',
+  };
+}
+
+function toolSubject(tool: string, action: ToolAction): RuleSubject {
+  switch (action.type) {
+    case 'edit':
+      return { tools: [tool, RULE_TOOLS.edit], files: { access: 'write', paths: action.paths } };
+    case 'lookup':
+      return {
+        tools: action.kind === 'read' ? [tool, RULE_TOOLS.read] : [tool],
+        texts: action.url && URL.canParse(action.url) ? [`domain:${new URL(action.url).hostname}`] : [],
+        files: action.path ? { access: 'read', paths: [action.path] } : undefined,
+      };
+    case 'skill':
+      return { tools: [tool, RULE_TOOLS.skill], texts: [action.name] };
+    case 'delegate':
+      return { tools: [tool], texts: action.agentType ? [action.agentType] : [] };
+    default:
+      return { tools: [tool] };
+  }
+}
+
+/** The person's rules beat the exemption of plan, memory and result files, which beats the built-in class. */
+function refine(builtIn: Verdict, subject: RuleSubject, matchRule: RuleMatcher, places: Places): Verdict {
+  const match = matchRule(subject);
+  if (match) return ruleVerdict(match.list, `matches ${match.rule} in rules.${match.list}`, builtIn);
+  const { files } = subject;
+  if (builtIn.class === 'allowed' || !files?.paths.length) return builtIn;
+  const isExempt = files.paths.every((path) => places.isOrchestratorFile(places.resolve(path), files.access));
+  return isExempt ? { class: 'allowed', reason: 'uses a plan, memory or result file' } : builtIn;
+}
+
+function ruleVerdict(list: 'allow' | 'lookup' | 'block', reason: string, builtIn: Verdict): Verdict {
+  if (list === 'allow') return { class: 'allowed', reason };
+  if (list === 'block') return { class: 'blocked', reason, role: 'role' in builtIn ? builtIn.role : 'general' };
+  return { class: 'single-lookup', reason, kind: 'kind' in builtIn ? builtIn.kind : 'read' };
+}
+
+function commandRule({ spellings, unknownProgram }: ShellPart): string | undefined {
+  const [program, subcommand] = spellings.at(-1) ?? [];
+  if (!program || !/^[\w./+-]{1,40}$/.test(program)) return undefined;
+  const hasSubcommand = !unknownProgram && subcommand !== undefined && /^[a-z][a-z-]{0,20}$/.test(subcommand);
+  return `${RULE_TOOLS.shell}(${hasSubcommand ? `${program} ${subcommand}` : program}:*)`;
+}
+
+function toolRule(tool: string, action: ToolAction, path: string | undefined): string {
+  if (action.type === 'skill') return summarise(`${RULE_TOOLS.skill}(${action.name})`);
+  if (!path) return summarise(tool);
+  const folder = dirname(path);
+  const pattern = folder === '.' ? `./${path}` : `${isAbsolute(folder) ? '/' : ''}${folder}/**`;
+  return summarise(`${action.type === 'edit' ? RULE_TOOLS.edit : RULE_TOOLS.read}(${pattern})`);
+}
+
+function relativeTo(root: string, path: string): string {
+  const inside = relative(root, path);
+  return inside.startsWith('..') ? path : inside;
+}

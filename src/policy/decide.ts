@@ -1,0 +1,67 @@
+import type { Level, Settings } from '../config/schema';
+import type { Verdict } from '../shell/types';
+import { isBreakerOpen, liveViolations, turnLevel } from './session';
+import type { Classification, Decision, Outcome, SessionState, Violation } from './types';
+
+const REPEAT_WINDOW = 3;
+const EXPLORATION_SLACK = 2;
+const VIOLATION_OUTCOMES: Record<Level, Outcome> = { guidance: 'advise', moderate: 'warn', strict: 'deny' };
+
+/** Decides a main agent's call from the session so far, and gives the session's next state. */
+export function decide(
+  classification: Classification,
+  before: SessionState,
+  settings: Settings,
+  now: number,
+): Decision {
+  const { verdict } = classification.decisive;
+  const state = { ...before, violations: liveViolations(before, settings, now) };
+  if (verdict.class !== 'allowed' && isBreakerOpen(state, settings, now)) {
+    return { outcome: 'deny', violation: 'breaker', count: state.violations.length, openedBreaker: false, state };
+  }
+  const level = turnLevel(state, settings);
+  const violation = findViolation(verdict, state, settings);
+  const outcome = violation ? VIOLATION_OUTCOMES[level] : 'pass';
+  if (violation && level !== 'guidance') state.violations = withViolation(state, violation, settings, now);
+  if (outcome !== 'deny') state.recent = withCall(state, verdict, settings);
+  if (!violation && classification.findings.some((finding) => finding.isDelegation)) {
+    state.recent = [];
+    state.violations = [];
+  }
+  const needsPerson = outcome !== 'deny' && classification.findings.some((finding) => finding.personsChoice);
+  return {
+    outcome: needsPerson ? 'ask' : outcome,
+    violation,
+    count: state.violations.length,
+    openedBreaker: violation !== undefined && isBreakerOpen(state, settings, now),
+    state,
+  };
+}
+
+function findViolation(verdict: Verdict, { recent }: SessionState, { thresholds }: Settings): Violation | undefined {
+  if (verdict.class === 'allowed') return undefined;
+  if (verdict.class === 'blocked') return 'blocked';
+  const repeats = recent.slice(0, REPEAT_WINDOW).filter((kind) => kind === verdict.kind).length;
+  // One remote query is nearly always followed by another, such as a pull request's checks after its text.
+  if (verdict.kind !== 'remote' && repeats >= thresholds.repeat_lookups) return 'repeat';
+  const lookups = recent.slice(0, thresholds.exploration_calls + EXPLORATION_SLACK).filter(Boolean).length;
+  return lookups >= thresholds.exploration_calls ? 'exploration' : undefined;
+}
+
+function withViolation(
+  { violations }: SessionState,
+  violation: Violation,
+  { thresholds }: Settings,
+  now: number,
+): SessionState['violations'] {
+  const isLookup = violation !== 'blocked';
+  // A parallel batch of lookups is sent before the model can see the first warning.
+  const windowMs = thresholds.rapid_sequence_window * 1000;
+  const inSameBatch = isLookup && violations.some((earlier) => earlier.isLookup && now - earlier.at < windowMs);
+  return inSameBatch ? violations : [...violations, { at: now, isLookup }];
+}
+
+function withCall({ recent }: SessionState, verdict: Verdict, { thresholds }: Settings): SessionState['recent'] {
+  const kind = verdict.class === 'single-lookup' ? verdict.kind : null;
+  return [kind, ...recent].slice(0, thresholds.exploration_calls + EXPLORATION_SLACK);
+}

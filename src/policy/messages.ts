@@ -1,0 +1,79 @@
+import type { Level, Settings } from '../config/schema';
+import type { WorkerRole } from '../shell/types';
+import { truncate } from '../text/plain';
+import { RULE_TOOLS } from './rules';
+import type { Decision, Finding } from './types';
+
+/** The delegation call to make for a sort of work, in a host's own terms. */
+export type Suggest = (role: WorkerRole) => string;
+
+const MAX_MESSAGE = 600;
+const MAX_SKILL_NAME = 60;
+const OPENING = 'Project policy, not an error:';
+
+export const LEVEL_EFFECTS: Record<Level, string> = {
+  guidance: 'Nothing is denied: edits, tests, builds and repeated lookups by the main agent run, with advice.',
+  moderate:
+    'Edits, tests, builds and repeated lookups by the main agent run with a warning. Once the breaker opens, they and all lookups are denied.',
+  strict:
+    'Edits, tests, builds and repeated lookups by the main agent are denied. Once the breaker opens, all lookups are denied too.',
+};
+
+/** What the main agent is told about a violation, in at most 600 characters. */
+export function violationMessage(finding: Finding, decision: Decision, settings: Settings, suggest: Suggest): string {
+  const role = finding.verdict.class === 'blocked' ? finding.verdict.role : 'explorer';
+  const isOpen = decision.violation === 'breaker' || decision.openedBreaker;
+  const rest = [
+    standing(decision, settings.thresholds.circuit_breaker_violations),
+    `Delegate: ${suggest(role)}; ask for a brief report.`,
+    isOpen ? WAYS_OUT : ruleHint(finding, decision),
+  ]
+    .filter(Boolean)
+    .join(' ');
+  // Only what was caught gives way to the limit, so that the way out is never cut off.
+  const room = MAX_MESSAGE - OPENING.length - rest.length - '  .'.length;
+  return truncate(`${OPENING} ${truncate(caught(finding, decision), room)}. ${rest}`, MAX_MESSAGE);
+}
+
+/** The question for the person or, on a host that cannot ask, the denial that hands them the command. */
+export function personsChoiceMessage({ summary, personsChoice }: Finding, canAsk: boolean, command: string): string {
+  const why = `${OPENING} \`${summary}\` ${personsChoice}, which is the person's choice.`;
+  return truncate(canAsk ? why : `${why} Ask them to type it in their own terminal: ${command}`, MAX_MESSAGE);
+}
+
+/** What the main agent is told at the start of a session, in at most 150 words. */
+export function briefing(level: Level, suggest: Suggest): string {
+  return [
+    "This project's policy makes you the orchestrator: plan, delegate and review, and keep file dumps and logs out of your context.",
+    `Delegate edits, tests, builds, commits, skills and MCP calls: ${suggest('coder')}.`,
+    `Delegate exploration: ${suggest('explorer')}.`,
+    'Give each worker a complete task and ask for a brief report. Workers are unrestricted.',
+    "You may use read-only git, plan and memory files, workers' results, and one lookup at a time.",
+    LEVEL_EFFECTS[level],
+  ].join(' ');
+}
+
+const WAYS_OUT =
+  'Or the person can run `orchestrator` with `reset-violations`, `set-level`, `disable` or `config set thresholds.circuit_breaker_violations N`.';
+
+function caught({ summary, verdict }: Finding, { violation }: Decision): string {
+  const call = summary ? `\`${summary}\`` : 'the command';
+  if (violation === 'repeat' && verdict.class === 'single-lookup')
+    return `${call} is a repeated ${verdict.kind} lookup`;
+  if (violation === 'exploration') return `${call} continues a run of lookups`;
+  return `${call} ${verdict.reason}`;
+}
+
+function standing({ outcome, violation, count, openedBreaker }: Decision, limit: number): string {
+  if (outcome === 'advise') return 'It runs, but this is work for a worker.';
+  if (violation === 'breaker') return `Denied: the circuit breaker is open (${count}/${limit}) until you delegate.`;
+  const counted = `${outcome === 'deny' ? 'Denied' : 'It runs this time'}: violation ${count}/${limit}`;
+  if (openedBreaker) return `${counted}, so the circuit breaker is open until you delegate.`;
+  return count === limit - 1 ? `${counted}; the next one opens the circuit breaker.` : `${counted}.`;
+}
+
+function ruleHint({ isUnknown, allowRule, verdict }: Finding, { state }: Decision): string {
+  const forProgram = isUnknown && verdict.class === 'blocked' ? allowRule : undefined;
+  const rule = state.typedSkill ? `${RULE_TOOLS.skill}(${truncate(state.typedSkill, MAX_SKILL_NAME)})` : forProgram;
+  return rule ? `The person can allow it: orchestrator config add rules.allow '${rule}'` : '';
+}

@@ -1,0 +1,74 @@
+import type { LookupKind, ShellDialect, Verdict } from '../shell/types';
+
+/** What a tool call does, in no host's terms. */
+export type Action =
+  | { type: 'delegate'; agentType?: string }
+  | { type: 'coordinate' }
+  | { type: 'lookup'; kind: LookupKind; path?: string; url?: string }
+  | { type: 'edit'; paths: string[] }
+  | { type: 'shell'; command: string; dialect: ShellDialect }
+  | { type: 'skill'; name: string }
+  | { type: 'mcp' }
+  | { type: 'unknown' };
+
+export interface ToolCall {
+  /** The host's name for the tool. */
+  tool: string;
+  action: Action;
+}
+
+export type FileAccess = 'read' | 'write';
+
+/** What the policy needs to know about paths. The caller supplies it, so that the policy does no I/O. */
+export interface Places {
+  /** The folder that relative rule patterns start from. */
+  root: string;
+  home: string;
+  /** A path as a call gives it, made absolute. */
+  resolve(path: string): string;
+  /** Whether an absolute path is a plan, memory or result file, which the main agent may use freely. */
+  isOrchestratorFile(path: string, access: FileAccess): boolean;
+}
+
+/** One judged piece of a call: the whole of a tool call, or one part of a shell line. */
+export interface Finding {
+  /** Short, redacted and free of file contents. */
+  summary: string;
+  verdict: Verdict;
+  /** The `rules.allow` entry that would let it through. */
+  allowRule?: string;
+  isUnknown?: boolean;
+  isDelegation?: boolean;
+  /** Why only the person may approve it. */
+  personsChoice?: string;
+}
+
+export interface Classification {
+  /** The finding that gives the call its class. */
+  decisive: Finding;
+  findings: Finding[];
+}
+
+/** What the policy remembers of a session. */
+export interface SessionState {
+  /** The latest calls that were let through, newest first: a lookup's kind, or `null` for any other call. */
+  recent: (LookupKind | null)[];
+  /** Counted violations, oldest first. */
+  violations: { at: number; isLookup: boolean }[];
+  /** The skill that the person typed to start this turn. */
+  typedSkill?: string;
+}
+
+export type Outcome = 'pass' | 'advise' | 'warn' | 'deny' | 'ask';
+
+/** `breaker` is a call denied only, or also, because the breaker is open. */
+export type Violation = 'blocked' | 'repeat' | 'exploration' | 'breaker';
+
+export interface Decision {
+  outcome: Outcome;
+  violation?: Violation;
+  /** Live violations after this call. */
+  count: number;
+  openedBreaker: boolean;
+  state: SessionState;
+}
