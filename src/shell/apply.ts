@@ -4,6 +4,9 @@ import type { Verdict } from './types';
 import { HELP, VERSION } from './verdicts';
 import type { Word } from './words';
 
+/** Any operand makes `version` a change: `npm version patch`. */
+const VERSION_SYNTAX: OptionSyntax = { valued: '-o --output -f --format' };
+
 /** Built on first use, so that loading the tables costs nothing. */
 const indexes = new WeakMap<Table, Map<string, Program | Verdict>>();
 
@@ -62,7 +65,7 @@ function bySubcommand(program: Program, call: Call, syntax: OptionSyntax): Outco
   const subcommand = findRow(program.sub, name.value);
   if (subcommand) return applyRow(subcommand, rest, call.piped, program.ownOptions ? {} : syntax);
   if (name.value === 'help') return { verdict: HELP };
-  if (name.value === 'version' && parseOptions(rest, syntax).operands.length === 0) return { verdict: VERSION };
+  if (name.value === 'version' && parseOptions(rest, VERSION_SYNTAX).operands.length === 0) return { verdict: VERSION };
   // Where an unknown word is a script's name (`stops`), the help would be the script's own.
   return !program.stops && endsInHelp(rest) ? { verdict: HELP } : undefined;
 }

@@ -1,6 +1,6 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { judgeCommand } from './command';
-import { deeper } from './depth';
+import { deeper, refuseDeepSubstitutions } from './depth';
 import { locateFiles, moveTo } from './paths';
 import { judgeRedirect } from './redirect';
 import { feedsInput, type Scope, scopeOf } from './scope';
@@ -25,6 +25,7 @@ export function analyseBash(line: string): ShellPart[] {
 
 /** Keeps its own stack: a flat `1+1+1…` is a tree as deep as it is long. */
 function walk(root: Scope, found: Findings): void {
+  refuseDeepSubstitutions(root.source);
   const pending: [SyntaxNode, Scope][] = [[parse(root.source), root]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, scope] = next;
@@ -59,7 +60,8 @@ function visit(node: SyntaxNode, scope: Scope, found: Findings): void {
       found.parts.push({ text: textOf(node, scope), verdict: HOUSEKEEPING, spellings: [] });
       return;
     case 'Function':
-      found.functions.add(node.name.value);
+      // A definition that never runs must not hide our own command from the policy.
+      if (node.name.value !== 'orchestrator') found.functions.add(node.name.value);
   }
 }
 
@@ -71,6 +73,12 @@ function visitCommand(node: Command, scope: Scope, found: Findings): void {
     return;
   }
   const words = [node.name, ...node.args].map(toWord);
+  if (found.functions.has(node.name.value)) {
+    found.parts.push({ text, verdict: CALLS_FUNCTION, spellings: [spell(words)] });
+    // Its body may have moved the shell.
+    scope.shell.folder = null;
+    return;
+  }
   const part = addCommand(text, words, { ...scope, piped: scope.piped || feedsInput(node.redirects) }, found);
   if (assignments.length > 0) part.spellings.unshift(assignments.concat(spell(words)));
 }
@@ -82,10 +90,7 @@ function addCommand(text: string, words: Word[], scope: Scope, found: Findings):
   const folder = judged.elsewhere ? null : scope.shell.folder;
   const part: ShellPart = { text, verdict, spellings, ...locateFiles(folder, judged.files) };
   if (ownArguments) part.ownArguments = ownArguments;
-  if (unknownProgram !== undefined) {
-    if (found.functions.has(words[0]?.value ?? '')) part.verdict = CALLS_FUNCTION;
-    else part.unknownProgram = unknownProgram;
-  }
+  if (unknownProgram !== undefined) part.unknownProgram = unknownProgram;
   found.parts.push(part);
 
   const nested = (): Scope => ({ ...scope, depth: deeper(scope.depth), shell: { folder } });

@@ -2,13 +2,16 @@ import { applyRow } from './apply';
 import { deeper } from './depth';
 import type { Outcome } from './program';
 import { findProgram } from './programs';
-import { blocked } from './verdicts';
+import { blocked, RUNS_CODE } from './verdicts';
 import { spell, type Word } from './words';
 
 /** A simple command's outcome, once its wrappers are off. */
 export interface Judged extends Outcome {
   spellings: string[][];
 }
+
+const PROGRAM_FOLDER = /(^|[^.])[/\\](\.?bin|sbin|gnubin|libexec|shims|Scripts|cmd)[/\\][^/\\]+$/;
+const BUILD_TOOL_LAUNCHER = /^(gradlew|mvnw)/;
 
 /** Judges a simple command, seeing through its wrappers. */
 export function judgeCommand(words: Word[], piped: boolean, depth: number): Judged {
@@ -23,6 +26,7 @@ export function judgeCommand(words: Word[], piped: boolean, depth: number): Judg
     const own = outcome.ownArguments && { ownArguments: outcome.ownArguments };
     return { verdict: blocked('runs a command whose name is computed'), spellings, ...own };
   }
+  if (isLookalike(first.value, name, outcome)) return { verdict: RUNS_CODE, spellings };
   if (!outcome.wraps?.length) return { ...outcome, spellings };
 
   const inner = judgeCommand(outcome.wraps, piped, deeper(depth));
@@ -33,6 +37,12 @@ export function judgeCommand(words: Word[], piped: boolean, depth: number): Judg
 export function programName(path: string): string {
   const name = path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
   return name.replace(/\.(exe|cmd)$/i, '') || path;
+}
+
+/** `./scripts/test` is the project's script, whatever mild program shares its name. */
+function isLookalike(path: string, name: string, outcome: Outcome): boolean {
+  if (!/[/\\]/.test(path) || PROGRAM_FOLDER.test(path) || BUILD_TOOL_LAUNCHER.test(name)) return false;
+  return outcome.wraps !== undefined || (outcome.verdict.class !== 'blocked' && !outcome.ownArguments);
 }
 
 function judgeProgram(name: string, args: Word[], piped: boolean): Outcome {

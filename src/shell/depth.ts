@@ -8,3 +8,40 @@ export function deeper(depth: number): number {
   if (depth >= MAX_DEPTH) throw new RangeError(TOO_DEEP);
   return depth + 1;
 }
+
+/** An escape, a comment, the opener of a here-document of plain data, or a character that opens or closes something. */
+const NESTING_TOKEN = /\\.|(?<=^|\s)#|<<-? ?['"\\](\w+)['"]?|[$<>]\(|\$[{[]|\bcase(?= \S+ in\b)|\besac\b|[()}\]'"]/g;
+const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '[': ']', '"': '"', case: 'esac' };
+const DATA_ENDS: Record<string, string> = { "'": "'", '#': '\n' };
+
+/**
+ * Throws a `RangeError` for substitutions nested past the limit, without parsing: the parser scans the rest of the line
+ * again at each level, which takes minutes for a megabyte of `$(`. The exact depth is left to the walk of the tree.
+ */
+export function refuseDeepSubstitutions(source: string): void {
+  const open: { closer: string | undefined; depth: number }[] = [];
+  const tokens = new RegExp(NESTING_TOKEN);
+  for (let match = tokens.exec(source); match; match = tokens.exec(source)) {
+    const [token, delimiter] = match;
+    const { closer, depth } = open.at(-1) ?? { depth: 0 };
+    const quoted = closer === '"';
+    const endOfData = delimiter ? `\n${delimiter}` : DATA_ENDS[token];
+    if (token === closer) {
+      open.pop();
+    } else if (opens(token, quoted)) {
+      const bracket = token.replace(/^[$<>]/, '');
+      open.push({ closer: CLOSERS[bracket], depth: bracket === token ? depth : deeper(depth) });
+    } else if (endOfData && !quoted) {
+      tokens.lastIndex = indexPast(source, endOfData, tokens.lastIndex);
+    }
+  }
+}
+
+function opens(token: string, quoted: boolean): boolean {
+  return token.startsWith('$') || (!quoted && /^([<>]?\(|"|case)$/.test(token));
+}
+
+function indexPast(source: string, text: string, from: number): number {
+  const index = source.indexOf(text, from);
+  return index < 0 ? source.length : index + text.length;
+}

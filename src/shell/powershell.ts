@@ -45,15 +45,19 @@ function split(line: string): Statement[] {
       current = { start: index, end: -1, words: [], plain: true };
       statements.push(current);
     }
-    if (!harmless && !isCallOperator) addWord(current, single ?? double ?? bare, index);
+    if (!harmless && !isCallOperator) {
+      const word = single ?? double ?? bare;
+      current.plain &&= word !== undefined;
+      addWord(current, word ?? token, index);
+    }
     current.end = index + token.length;
   }
   return statements;
 }
 
-function addWord(statement: Statement, word: string | undefined, start: number): void {
-  if (word === undefined) statement.plain = false;
-  else statement.words.push(start === statement.end ? (statement.words.pop() ?? '') + word : word);
+function addWord(statement: Statement, word: string, start: number): void {
+  const continues = start === statement.end;
+  statement.words.push(continues ? (statement.words.pop() ?? '') + word : word);
 }
 
 function judge(text: string, { words, plain }: Statement): ShellPart {

@@ -52,7 +52,7 @@ const SUBCOMMANDS: Table = {
   'symbolic-ref': { does: CHANGES, when: { '-d --delete': CHANGES }, judge: getsUnlessGivenValue },
   reflog: { ...HISTORY, sub: { 'expire delete drop write': CHANGES } },
   remote: reportsWith('show get-url', GIT_REPORT),
-  stash: reportsWith('list show'),
+  stash: { ...reportsWith('list show'), valued: '-m --message' },
   'worktree sparse-checkout': reportsWith('list'),
   submodule: reportsWith('status summary', GIT_REPORT),
   notes: reportsWith('list show get-ref', GIT_REPORT),

@@ -1,6 +1,6 @@
 import { guessesTask } from '../judges/tasks';
 import type { Program, Table } from '../program';
-import { BUILDS, FORMATS, INSPECTS, INSTALLS, LINTS, QUERIES, TESTS, VERSION } from '../verdicts';
+import { BUILDS, EDITS, FORMATS, INSPECTS, INSTALLS, LINTS, QUERIES, TESTS, VERSION } from '../verdicts';
 import { INTERPRETER, queriesIf, queriesUnless, queriesWith, SETTINGS, TASK, wrapper } from './rows';
 
 const CARGO: Program = {
@@ -24,7 +24,7 @@ const CARGO: Program = {
 /** Rust, Go, Ruby, PHP, .NET, the JVM, the BEAM, Swift, Dart and others. */
 export const LANGUAGES: Table = {
   cargo: CARGO,
-  rustc: { does: BUILDS, version: '-V -vV -Vv', when: { '--print --explain --version': QUERIES } },
+  rustc: { does: BUILDS, version: '-V -vV -Vv', when: { '--version': VERSION, '--print --explain': QUERIES } },
   rustup: {
     does: INSTALLS,
     sub: {
@@ -50,7 +50,8 @@ export const LANGUAGES: Table = {
     },
   },
 
-  'ruby perl lua luajit julia': { ...INTERPRETER, version: '-v -V' },
+  'ruby perl': { ...INTERPRETER, version: '-v -V', attached: '-M -I -r', when: { '-i': EDITS } },
+  'lua luajit julia': { ...INTERPRETER, version: '-v -V' },
   gem: {
     ...queriesWith('list search info which contents dependency env environment outdated specification'),
     version: '-v',

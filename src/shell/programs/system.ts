@@ -73,7 +73,7 @@ export const SYSTEM: Table = {
   'crontab ssh-add': inspectsIf('-l'),
   'iptables ip6tables': inspectsIf('-L --list -S --list-rules'),
   ldconfig: inspectsIf('-p --print-cache'),
+  'shutdown reboot': { does: CHANGES_SYSTEM, opaque: true },
   'kill pkill killall taskkill': SIGNALS,
-  'open xdg-open code pbcopy xclip umount shutdown reboot useradd usermod passwd ssh-keygen gpg nginx redis-server':
-    CHANGES_SYSTEM,
+  'open xdg-open code pbcopy xclip umount useradd usermod passwd ssh-keygen gpg nginx redis-server': CHANGES_SYSTEM,
 };
