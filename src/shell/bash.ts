@@ -1,6 +1,6 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
 import { judgeCommand } from './command';
-import { deeper, refuseDeepSubstitutions } from './depth';
+import { deeper, refuseDeepSubstitutions, refuseHereDocumentFlood } from './limits';
 import { locateFiles, moveTo } from './paths';
 import { judgeRedirect } from './redirect';
 import { feedsInput, type Scope, scopeOf } from './scope';
@@ -26,6 +26,7 @@ export function analyseBash(line: string): ShellPart[] {
 /** Keeps its own stack: a flat `1+1+1…` is a tree as deep as it is long. */
 function walk(root: Scope, found: Findings): void {
   refuseDeepSubstitutions(root.source);
+  refuseHereDocumentFlood(root.source);
   const pending: [SyntaxNode, Scope][] = [[parse(root.source), root]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, scope] = next;

@@ -1,5 +1,5 @@
 import { applyRow } from './apply';
-import { deeper } from './depth';
+import { deeper } from './limits';
 import type { Outcome } from './program';
 import { findProgram } from './programs';
 import { blocked, RUNS_CODE } from './verdicts';

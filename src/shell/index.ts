@@ -1,5 +1,5 @@
 import { analyseBash } from './bash';
-import { TOO_DEEP } from './depth';
+import { TOO_DEEP } from './limits';
 import { analysePowerShell } from './powershell';
 import type { ShellDialect, ShellPart } from './types';
 import { blocked } from './verdicts';

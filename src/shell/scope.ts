@@ -1,5 +1,5 @@
 import type { Redirection, SyntaxNode } from 'unbash';
-import { deeper } from './depth';
+import { deeper } from './limits';
 import type { Folder } from './paths';
 
 /** What surrounds a node of the syntax tree. */

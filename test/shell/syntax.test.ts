@@ -104,6 +104,10 @@ describe('limits', () => {
     expect(labelOf(`echo $((${'1+'.repeat(20_000)}1))`)).toBe('allowed');
   });
 
+  it('refuses more here-documents than a shell takes', () => {
+    expect(verdictOf(`cat ${'<<E '.repeat(1000)}`).reason).toBe('does not parse');
+  });
+
   it('refuses a line over 1 MiB, counted in bytes', () => {
     expect(verdictOf(`echo ${'é'.repeat(MEBIBYTE / 2)}`).reason).toContain('1 MiB');
     expect(labelOf('echo '.padEnd(MEBIBYTE, 'a'))).toBe('allowed');

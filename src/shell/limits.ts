@@ -1,4 +1,6 @@
 const MAX_DEPTH = 32;
+/** Bash stops at 16; the rest is room for `<<` in quoted text. */
+const MAX_HERE_DOCUMENTS_A_LINE = 256;
 
 /** The reason given for a line past the limit. */
 export const TOO_DEEP = `is nested deeper than ${MAX_DEPTH} levels`;
@@ -44,4 +46,10 @@ function opens(token: string, quoted: boolean): boolean {
 function indexPast(source: string, text: string, from: number): number {
   const index = source.indexOf(text, from);
   return index < 0 ? source.length : index + text.length;
+}
+
+/** Throws for a line that opens more here-documents than any shell takes, as the parser is quadratic in their number. */
+export function refuseHereDocumentFlood(source: string): void {
+  const floods = source.split('\n').some((line) => line.split('<<').length > MAX_HERE_DOCUMENTS_A_LINE);
+  if (floods) throw new SyntaxError('too many here-documents');
 }
