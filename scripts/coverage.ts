@@ -1,0 +1,91 @@
+// Line coverage of src/. Most tests run the built command in child processes, which vitest can't see,
+// so a line counts as covered if a unit test or one of those processes ran it.
+import { readdirSync, readFileSync } from 'node:fs';
+import type { Profiler } from 'node:inspector';
+import { createRequire } from 'node:module';
+import { join, relative } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import convert from 'ast-v8-to-istanbul';
+import { parseAst } from 'vitest/node';
+
+type Script = Profiler.ScriptCoverage;
+type AstNode = { type: string; start: number; end: number };
+type Report = Awaited<ReturnType<typeof convert>>;
+
+const MINIMUM_PERCENT = 90;
+const PROCESSES = 'coverage/processes';
+const DIST_URL = pathToFileURL('dist/').href;
+const JOINS = ['SequenceExpression', 'LogicalExpression', 'ConditionalExpression'];
+
+// The package has no type declarations.
+const { mergeScriptCovs }: { mergeScriptCovs(scripts: Script[]): Script } = createRequire(import.meta.url)(
+  '@bcoe/v8-coverage',
+);
+
+const readJson = (file: string) => JSON.parse(readFileSync(file, 'utf8'));
+const isAstNode = (value: unknown): value is AstNode => value instanceof Object && 'type' in value;
+
+function bundlesRunBy(processFile: string): Script[] {
+  try {
+    return (readJson(processFile).result as Script[]).filter(({ url }) => url.startsWith(DIST_URL));
+  } catch (error) {
+    if (error instanceof SyntaxError) return []; // The process was killed while it wrote the file.
+    throw error;
+  }
+}
+
+/** One file at a time: thousands of them don't fit in memory together. */
+function mergeProcesses(): Script[] {
+  const merged = new Map<string, Script>();
+  for (const name of readdirSync(PROCESSES)) {
+    for (const script of bundlesRunBy(join(PROCESSES, name))) {
+      const earlier = merged.get(script.url);
+      merged.set(script.url, earlier ? mergeScriptCovs([earlier, script]) : script);
+    }
+  }
+  return [...merged.values()];
+}
+
+/** A minifier joins statements with `,`, `&&` and `?:`. Each operand must count as one, or its line looks missed. */
+function splitJoinedStatements(node: AstNode): AstNode {
+  const visit = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(visit);
+    if (!isAstNode(value)) return value;
+    const expression = splitJoinedStatements(value);
+    if (!JOINS.includes(node.type)) return expression;
+    return { type: 'ExpressionStatement', start: value.start, end: value.end, expression };
+  };
+  return Object.assign(node, Object.fromEntries(Object.entries(node).map(([key, value]) => [key, visit(value)])));
+}
+
+function mapToSources(coverage: Script): Promise<Report> {
+  const bundle = fileURLToPath(coverage.url);
+  const code = readFileSync(bundle, 'utf8');
+  const ast = splitJoinedStatements(parseAst(code));
+  return convert({ code, coverage, ast, sourceMap: readJson(`${bundle}.map`) });
+}
+
+function statementLines(file: Report[string] | undefined, minimumHits: number): number[] {
+  return Object.entries(file?.statementMap ?? {})
+    .filter(([id]) => (file?.s[id] ?? 0) >= minimumHits)
+    .map(([, { start }]) => start.line);
+}
+
+// Rounded down, so that a failing figure never prints as the minimum.
+const percent = (lines: number, missed: number) => Math.floor((1000 * (lines - missed)) / lines) / 10;
+
+const unit: Report = readJson('coverage/unit/coverage-final.json');
+const reports = [unit, ...(await Promise.all(mergeProcesses().map(mapToSources)))];
+const total = { lines: 0, missed: 0 };
+for (const path of Object.keys(unit).sort()) {
+  const lines = new Set(statementLines(unit[path], 0));
+  const run = new Set(reports.flatMap((report) => statementLines(report[path], 1)));
+  const missed = [...lines].filter((line) => !run.has(line)).sort((a, b) => a - b);
+  const covered = percent(lines.size, missed.length);
+  if (covered < MINIMUM_PERCENT) console.log(`${relative('.', path)}: ${covered}%, missed ${missed.join(', ')}`);
+  total.lines += lines.size;
+  total.missed += missed.length;
+}
+const covered = percent(total.lines, total.missed);
+console.log(`Total: ${covered}% (${total.lines - total.missed} of ${total.lines} lines; minimum ${MINIMUM_PERCENT}%)`);
+process.exitCode = covered >= MINIMUM_PERCENT ? 0 : 1;
