@@ -1,0 +1,5 @@
+export { type Checkout, findCheckout } from './checkout';
+export { withoutRepositoryVariables } from './git';
+export { SnapshotStore } from './store';
+export type { Applied, Change, Commit, Merge } from './types';
+export { Workspace } from './workspace';

@@ -1,0 +1,40 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { GitError, readableNames } from './git';
+import type { Repository } from './repository';
+import type { Change } from './types';
+
+const CONFLICTED = 1;
+
+type MergedTree = { tree: string } | { conflicts: string[] };
+
+/** Merges a change into a tree or commit, following renames on both sides. */
+export async function mergeTrees(repository: Repository, onto: string, change: Change): Promise<MergedTree> {
+  try {
+    return await mergeWith(repository, onto, change, '--find-renames');
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    // Comparing for likeness reads old files that the change never touched, which the checkout may have pruned.
+    return mergeWith(repository, onto, change, '--find-renames=100%');
+  }
+}
+
+/** `merge-tree` needs no folder, but takes a base only from git 2.40. Here, only merged files are written to it. */
+function mergeWith(repository: Repository, onto: string, { from, to }: Change, renames: string): Promise<MergedTree> {
+  return repository.withScratch(async (scratch) => {
+    const top = join(scratch, 'files');
+    await mkdir(top);
+    const git = repository.git.with({
+      cwd: top,
+      env: { GIT_WORK_TREE: top, GIT_INDEX_FILE: join(scratch, 'index') },
+      config: { 'merge.directoryRenames': 'false' },
+    });
+    await git.run('read-tree', onto);
+    await git.with({ answers: [CONFLICTED] }).run('merge-recursive', renames, from, '--', onto, to);
+    const unmerged = await git.records('ls-files', '-z', '--unmerged');
+    if (unmerged.length === 0) return { tree: await git.run('write-tree', '--missing-ok') };
+    // Where a file meets a folder, git moves the file aside to NAME~SIDE.
+    const names = unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1));
+    return { conflicts: readableNames(names.map((name) => name.replace(`~${onto}`, '').replace(`~${to}`, ''))) };
+  });
+}

@@ -1,0 +1,14 @@
+/** The full id of a commit. */
+export type Commit = string;
+
+/** What differs between two commits. */
+export interface Change {
+  from: Commit;
+  to: Commit;
+}
+
+/** The merged commit, or the files that both sides changed in ways that clash. */
+export type Merge = { commit: Commit } | { conflicts: string[] };
+
+/** The files that were written or deleted, or else the files that kept anything from being written. */
+export type Applied = { files: string[] } | { conflicts: string[] };

@@ -1,0 +1,73 @@
+import { mkdir, readdir } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { UserError } from '../../errors';
+import { applyChange } from './apply';
+import { removeFolder } from './files';
+import { writeOwnRepository } from './own-repository';
+import type { SnapshotStore } from './store';
+import type { Applied, Change, Commit } from './types';
+import { inTurn, readFiles, type SavedIndex, saveIndex, type WorkTree } from './work-tree';
+
+/**
+ * The files of one attempt, in a repository of their own. Its `.git` is the worker's to use or spoil: after making
+ * it, we never read it.
+ */
+export class Workspace {
+  private constructor(
+    private readonly store: SnapshotStore,
+    private readonly base: Commit,
+    readonly folder: string,
+    private readonly index?: SavedIndex,
+  ) {}
+
+  /** Checks `base` out in a new or empty folder. Failing or being aborted, it leaves no folder. */
+  static async create(store: SnapshotStore, base: Commit, folder: string, signal: AbortSignal): Promise<Workspace> {
+    signal.throwIfAborted();
+    const repository = await store.repository();
+    const top = resolve(folder);
+    await mkdir(top, { recursive: true, mode: 0o700 });
+    if ((await readdir(top)).length > 0) throw new UserError(`${top} cannot be a workspace: it is not empty.`);
+    const gitFolder = join(top, '.git');
+    const index = join(gitFolder, 'index');
+    await mkdir(gitFolder);
+    const steps = await Promise.allSettled([
+      repository.onFiles(top, index).with({ signal }).run('read-tree', '--reset', '-u', base),
+      writeOwnRepository(repository, gitFolder, base),
+    ]);
+    const failure = steps.find((step) => step.status === 'rejected');
+    if (!failure) return new Workspace(store, base, top, await saveIndex(index));
+    await removeFolder(top);
+    throw failure.reason;
+  }
+
+  /** A workspace that a crash left behind. */
+  static open(store: SnapshotStore, base: Commit, folder: string): Workspace {
+    return new Workspace(store, base, resolve(folder));
+  }
+
+  /** The files as they are now, as a child of the base; the base itself if nothing changed. The worker may be running. */
+  async capture(): Promise<Commit> {
+    const files = await this.files();
+    const { repository } = files;
+    const [{ tree }, baseTree] = await Promise.all([
+      inTurn(files, (scratch) => readFiles(files, scratch)),
+      repository.git.run('rev-parse', `${this.base}^{tree}`),
+    ]);
+    return tree === baseTree ? this.base : repository.commit(tree, this.base, "A task's changes");
+  }
+
+  /** Merges a child job's changes into the live files, wholly or not at all. */
+  async absorb(change: Change): Promise<Applied> {
+    return applyChange(await this.files(), change);
+  }
+
+  /** Deletes the workspace. */
+  remove(): Promise<void> {
+    return removeFolder(this.folder);
+  }
+
+  private async files(): Promise<WorkTree> {
+    const repository = await this.store.repository();
+    return { repository, top: this.folder, opensSubmodules: false, tracked: async () => this.index ?? this.base };
+  }
+}
