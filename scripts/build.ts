@@ -1,7 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
+import { version as sqliteVersion } from 'better-sqlite3/package.json';
 import { type BuildOptions, build } from 'esbuild';
 import * as z from 'zod/mini';
 import { settingsSchema } from '../src/config/schema';
+import { buildHook } from './build-hook';
 
 const shared: BuildOptions = {
   bundle: true,
@@ -9,7 +11,9 @@ const shared: BuildOptions = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  external: ['better-sqlite3'],
+  // better-sqlite3 looks for its binding with `bindings` only when it isn't given one.
+  external: ['bindings'],
+  define: { BUNDLED_SQLITE_VERSION: JSON.stringify(sqliteVersion) },
   sourcemap: 'external',
   outdir: 'dist',
   logLevel: 'warning',
@@ -17,13 +21,7 @@ const shared: BuildOptions = {
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
-  build({
-    ...shared,
-    entryPoints: { hook: 'src/hook/main.ts' },
-    format: 'cjs',
-    outExtension: { '.js': '.cjs' },
-    define: { 'import.meta.dirname': '__dirname' },
-  }),
+  buildHook(shared),
   build({
     ...shared,
     entryPoints: { cli: 'src/cli/main.ts' },

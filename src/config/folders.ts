@@ -1,11 +1,11 @@
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** A caller's environment. It is passed around because one process may answer for many callers. */
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export function homeFolder(env: Environment): string {
-  return env.HOME || homedir();
+  // Loaded only when needed, as the hook pays for each module.
+  return env.HOME || process.getBuiltinModule('node:os').homedir();
 }
 
 /** Where databases, keys and job output live. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { messageOf, UserError } from '../errors';
@@ -12,7 +13,9 @@ export function readTextFile(file: string): string | undefined {
     if (!stats) return undefined;
     if (stats.isDirectory() || stats.isCharacterDevice()) throw new Error('it is not a file');
     if (stats.size > MAX_FILE_BYTES) throw new Error('it is over the limit of 1 MiB');
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+    const bytes = readFileSync(file);
+    if (!isUtf8(bytes)) throw new Error('it is not valid UTF-8');
+    return bytes.toString();
   } catch (error) {
     throw new UserError(`${file} cannot be read: ${messageOf(error)}`);
   }

@@ -2,6 +2,9 @@ import { existsSync, statSync } from 'node:fs';
 import type { Environment } from '../config/folders';
 import { messageOf, UserError } from '../errors';
 import { History, historyFile } from '../store/history';
+import { ColdPathNeeded } from './cold-path';
+
+const MAX_LOG_BYTES = 256 * 1024;
 
 let open: { file: string; inode: number; history: History } | undefined;
 
@@ -10,7 +13,10 @@ export class HistoryAccess {
   fault?: string;
   private readonly file: string;
 
-  constructor(env: Environment) {
+  constructor(
+    env: Environment,
+    private readonly isResident = false,
+  ) {
     this.file = historyFile(env);
   }
 
@@ -30,6 +36,7 @@ export class HistoryAccess {
       return work(connection(this.file));
     } catch (error) {
       closeHistory();
+      if (this.isResident || error instanceof ColdPathNeeded) throw new ColdPathNeeded();
       const cause = error instanceof UserError ? error.message : `${this.file}: ${messageOf(error)}`;
       this.fault = `${cause}. Without its history the hook still judges blocked calls, and lets lookups pass`;
       return undefined;
@@ -40,6 +47,15 @@ export class HistoryAccess {
 export function closeHistory(): void {
   open?.history.close();
   open = undefined;
+}
+
+/**
+ * Prepares for exiting at once. Closing costs a checkpoint and two waits for the disk, so the write-ahead log is left
+ * as it is, until it is long enough to slow the next process, which must read it all.
+ */
+export function leaveHistory(): void {
+  const log = open && statSync(`${open.file}-wal`, { throwIfNoEntry: false });
+  if (log && log.size > MAX_LOG_BYTES) closeHistory();
 }
 
 // One connection serves all calls of a process, for as long as the file is the one that it opened.

@@ -7,6 +7,7 @@ import type { Answer, HookEvent } from '../hosts/types';
 import { briefing } from '../policy/messages';
 import { NEW_SESSION, startTurn } from '../policy/session';
 import { oneLine } from '../text/plain';
+import { ColdPathNeeded, keepResidentQuick } from './cold-path';
 import { HistoryAccess } from './history-access';
 import { judgeMainCall, judgeWorkerCall } from './judge-call';
 import { isJobWorker, isWorker, type Situation, situationOf } from './situation';
@@ -22,10 +23,21 @@ export interface HookRequest {
   env: Environment;
   /** The hook's own folder, for a payload that names none. */
   cwd: string;
+  /** Names this one run of the registered command. It is the same when the cold path repeats a resident's call. */
+  id?: string;
+  /** Set by the resident process: `env` is only a part of the caller's, and other callers are waiting. */
+  isResident?: boolean;
+  /** Called when the call turns out to be from an enabled project. */
+  onEnabled?: (event: HookEvent) => void;
 }
 
-/** The whole hook: from a payload and an environment to standard output. It never throws. */
-export async function runHook(request: HookRequest): Promise<string> {
+/**
+ * The whole hook: from a payload and an environment to standard output. It never throws. Only the resident process
+ * can get `undefined`, which means "take the cold path": see `ColdPathNeeded`.
+ */
+export function runHook(request: HookRequest & { isResident?: false }): Promise<string>;
+export function runHook(request: HookRequest): Promise<string | undefined>;
+export async function runHook(request: HookRequest): Promise<string | undefined> {
   const { host, payload, env } = request;
   if (env.ORCHESTRATOR_DISABLED === '1') return '';
   const adapter = HOOK_ADAPTERS[host];
@@ -33,6 +45,7 @@ export async function runHook(request: HookRequest): Promise<string> {
     const event = adapter.parse(decodePayload(payload), env);
     return event ? adapter.reply(answerEvent(event, request), event) : '';
   } catch (error) {
+    if (error instanceof ColdPathNeeded) return undefined;
     return adapter.reply({ outcome: 'pass', notice: noticeOf([`no decision: ${messageOf(error)}`]) });
   }
 }
@@ -40,7 +53,9 @@ export async function runHook(request: HookRequest): Promise<string> {
 /** A payload's JSON object. Throws with the cause, never with the payload's text. */
 export function decodePayload(payload: Uint8Array): Record<string, unknown> {
   if (payload.length > MAX_PAYLOAD_BYTES) throw new UserError('the input is over the limit of 32 MiB');
-  const text = new TextDecoder().decode(payload);
+  const text = Buffer.from(payload.buffer, payload.byteOffset, payload.length)
+    .toString()
+    .replace(/^\ufeff/, '');
   if (!/\S/.test(text)) throw new UserError('the input is empty');
   let value: unknown;
   try {
@@ -56,13 +71,15 @@ function answerEvent(event: HookEvent, request: HookRequest): Answer {
   const { host, env } = request;
   const isShellCall = event.type === 'tool-call' && event.call.action.type === 'shell';
   if ((event.isSubagent || isJobWorker(env)) && !isShellCall) return PASS;
+  if (request.isResident) keepResidentQuick(event);
 
-  const access = new HistoryAccess(env);
+  const access = new HistoryAccess(env, request.isResident);
   const { sessionId } = event;
   const session = sessionId === undefined ? undefined : access.read((history) => history.session(sessionId));
   const situation = situationOf(host, event, resolve(request.cwd, event.cwd ?? '.'), env, session?.project);
   // A job's worker runs outside any enabled project, and still mustn't change the person's settings.
   if (!situation.settings.enabled && !isJobWorker(env)) return { ...PASS, notice: noticeOf(situation.problems) };
+  if (situation.settings.enabled) request.onEnabled?.(event);
 
   const answer = answerInProject(event, request, situation, access);
   if (isWorker(event, situation.settings, env)) return answer;
@@ -71,7 +88,7 @@ function answerEvent(event: HookEvent, request: HookRequest): Answer {
 
 function answerInProject(
   event: HookEvent,
-  { host, env }: HookRequest,
+  { host, env, id }: HookRequest,
   situation: Situation,
   access: HistoryAccess,
 ): Answer {
@@ -79,7 +96,7 @@ function answerInProject(
   const sessionId = event.sessionId ?? `unnamed:${project.root}`;
   const forWorker = isWorker(event, settings, env);
   if (event.type === 'tool-call') {
-    const pending = { host, sessionId, callId: event.callId, call: event.call, situation };
+    const pending = { host, sessionId, callId: event.callId ?? id, call: event.call, situation };
     return forWorker ? judgeWorkerCall(pending, isJobWorker(env)) : judgeMainCall(pending, access);
   }
   if (forWorker) return PASS;

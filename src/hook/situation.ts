@@ -1,11 +1,11 @@
 import { type Environment, expandPath, homeFolder } from '../config/folders';
-import { loadSettings } from '../config/layers';
 import { findProject, isInside, type Project, realPath } from '../config/project';
 import type { Settings } from '../config/schema';
 import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
 import type { Caller } from '../hosts/types';
 import type { ClassifyContext } from '../policy/classify';
 import type { Places } from '../policy/types';
+import { currentSettings } from './known-settings';
 
 /** The project that a call belongs to, with all that the policy needs to class it. */
 export interface Situation extends ClassifyContext {
@@ -24,10 +24,8 @@ export function situationOf(
 ): Situation {
   const here = findProject(cwd, env);
   const at = (project: Project): Situation => {
-    const { settings, problems, sources } = loadSettings(project, env);
-    const isSwitchedOff = !settings.enabled && sources.has('enabled');
     const places = placesOf(host, project, cwd, env);
-    return { project, settings, places, acceptsEdits: caller.acceptsEdits, problems: isSwitchedOff ? [] : problems };
+    return { ...currentSettings(project, env), project, places, acceptsEdits: caller.acceptsEdits };
   };
   // Within the same project, the caller may have moved to another worktree.
   if (sessionProject) return at(sessionProject.root === here.root ? here : sessionProject);

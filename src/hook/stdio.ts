@@ -1,32 +1,50 @@
 import { readSync, writeSync } from 'node:fs';
 import { codeOf } from '../errors';
 import type { HostName } from '../hosts/hook-adapters';
+import type { HookEvent } from '../hosts/types';
 import { MAX_PAYLOAD_BYTES, runHook } from './run-hook';
 
-const CHUNK_BYTES = 64 * 1024;
+// Memory costs nothing until it is written to, so the buffer grows in few steps: to 2 MiB, then 64.
+const FIRST_BUFFER_BYTES = 64 * 1024;
+const BUFFER_GROWTH = 32;
 const EMPTY_PIPE_WAIT_MS = 1;
 
-/** Answers one call on standard input and output. It avoids Node's streams, which take milliseconds to load. */
-export async function answerOnStdio(host: HostName): Promise<void> {
-  const reply = await runHook({ host, payload: readInput(), env: process.env, cwd: '.' });
+/**
+ * Answers one call on standard input and output, and gives its event if the project is enabled. It avoids Node's
+ * streams, which take milliseconds to load.
+ */
+export async function answerOnStdio(
+  host: HostName,
+  id = `${process.pid}-${Date.now()}`,
+): Promise<HookEvent | undefined> {
+  let enabledEvent: HookEvent | undefined;
+  const onEnabled = (event: HookEvent): void => {
+    enabledEvent = event;
+  };
+  const reply = await runHook({ host, payload: readInput(), env: process.env, cwd: '.', id, onEnabled });
   if (reply) writeSync(1, `${reply}\n`);
+  return enabledEvent;
 }
 
 // Input past the limit is read and dropped: a host whose write fails may take that for a crash.
 function readInput(): Buffer {
-  const chunks: Buffer[] = [];
-  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-  for (let total = 0, size = readChunk(chunk); size > 0 && total < 4 * MAX_PAYLOAD_BYTES; size = readChunk(chunk)) {
-    if (total <= MAX_PAYLOAD_BYTES) chunks.push(Buffer.from(chunk.subarray(0, size)));
-    total += size;
+  let buffer = Buffer.allocUnsafeSlow(FIRST_BUFFER_BYTES);
+  let total = 0;
+  for (let size = -1; size !== 0 && total < 4 * MAX_PAYLOAD_BYTES; total += size) {
+    if (total === buffer.length && total <= MAX_PAYLOAD_BYTES) {
+      const larger = Buffer.allocUnsafeSlow(total * BUFFER_GROWTH);
+      buffer.copy(larger);
+      buffer = larger;
+    }
+    size = readAt(buffer, Math.min(total, MAX_PAYLOAD_BYTES + 1));
   }
-  return Buffer.concat(chunks);
+  return buffer.subarray(0, Math.min(total, MAX_PAYLOAD_BYTES + 1));
 }
 
-function readChunk(chunk: Buffer): number {
+function readAt(buffer: Buffer, offset: number): number {
   for (;;) {
     try {
-      return readSync(0, chunk);
+      return readSync(0, buffer, offset, buffer.length - offset, null);
     } catch (error) {
       if (codeOf(error) !== 'EAGAIN') return 0;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, EMPTY_PIPE_WAIT_MS);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch/posix';
+import type Picomatch from 'picomatch/posix';
 import type { Settings } from '../config/schema';
 import { matchesCommand, matchesWildcard, parseRule, type Rule } from './rule-syntax';
 import type { FileAccess, Places } from './types';
@@ -52,6 +52,8 @@ function coversFiles({ tool, pattern }: Rule, list: RuleList, subject: RuleSubje
 /** Matches absolute paths as hosts do: `//` starts at the disk's root, `~/` at home, all else at the project. */
 export function pathMatcher(pattern: string, { root, home }: Pick<Places, 'root' | 'home'>): (path: string) => boolean {
   const [base, glob] = splitPathPattern(pattern, root, home);
+  // Set up only now: most hook calls meet no rule about paths.
+  const picomatch: typeof Picomatch = require('picomatch/posix');
   const matches = picomatch([glob, `${glob}/**`], { dot: true, noextglob: true, nonegate: true });
   const forward = (path: string): string => path.replaceAll('\\', '/');
   return (path) => {

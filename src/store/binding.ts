@@ -1,16 +1,22 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { join, toNamespacedPath } from 'node:path';
 import type BetterSqlite3 from 'better-sqlite3';
 import { messageOf } from '../errors';
 import { PACKAGE_ROOT } from '../package-root';
 
+/** The version of better-sqlite3 whose JavaScript is in the bundle. The build defines it. */
+declare const BUNDLED_SQLITE_VERSION: string | undefined;
+
+const LIBRARY = 'better-sqlite3';
 const BINDING_FAULT = /NODE_MODULE_VERSION|bindings file|Cannot find module|\.node\b|self-register/;
+
+let open: ((file: string, timeout: number) => BetterSqlite3.Database) | undefined;
 
 /** Connects through better-sqlite3, which is loaded only now: most calls of workers never need it. */
 export function connect(file: string, timeout: number): BetterSqlite3.Database {
   try {
-    const Database: typeof BetterSqlite3 = require('better-sqlite3');
-    return new Database(file, { timeout, nativeBinding: builtBinding() });
+    open ??= bundledLibrary() ?? installedLibrary();
+    return open(file, timeout);
   } catch (error) {
     if (!BINDING_FAULT.test(messageOf(error))) throw error;
     throw new Error(
@@ -19,13 +25,26 @@ export function connect(file: string, timeout: number): BetterSqlite3.Database {
   }
 }
 
-// Naming the compiled binding spares the library a search that costs a tenth of a cold hook call.
-function builtBinding(): string | undefined {
-  const binding = join(installFolder(), 'node_modules/better-sqlite3/build/Release/better_sqlite3.node');
-  return existsSync(binding) ? binding : undefined;
+// Loading the library's dozen files costs a fifth of a cold hook call. The bundled copy fits only its own binding.
+function bundledLibrary(): typeof open {
+  const folder = join(installFolder(), 'node_modules', LIBRARY);
+  const binding = join(folder, 'build/Release/better_sqlite3.node');
+  if (typeof BUNDLED_SQLITE_VERSION === 'undefined' || !existsSync(binding)) return undefined;
+  if (JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).version !== BUNDLED_SQLITE_VERSION)
+    return undefined;
+  const addon = { exports: {} };
+  process.dlopen(addon, toNamespacedPath(binding));
+  const Database: typeof BetterSqlite3 = require('better-sqlite3');
+  // The library takes a loaded binding too, though its types know only of a path.
+  return (file, timeout) => new Database(file, { timeout, nativeBinding: addon.exports as string });
+}
+
+function installedLibrary(): NonNullable<typeof open> {
+  const Database: typeof BetterSqlite3 = require(require.resolve(LIBRARY));
+  return (file, timeout) => new Database(file, { timeout });
 }
 
 function installFolder(): string {
-  const hasOwnCopy = existsSync(join(PACKAGE_ROOT, 'node_modules', 'better-sqlite3'));
+  const hasOwnCopy = existsSync(join(PACKAGE_ROOT, 'node_modules', LIBRARY));
   return hasOwnCopy ? PACKAGE_ROOT : join(PACKAGE_ROOT, '..', '..');
 }

@@ -7,8 +7,13 @@ import { connect } from './binding';
 
 export type Database = BetterSqlite3.Database;
 
-const BUSY_TIMEOUT_MS = 3000;
 const WAL_RETRY_MS = 5;
+let busyTimeoutMs = 3000;
+
+/** Sets how long the connections that this process opens from now on wait for another's lock. */
+export function setBusyTimeout(milliseconds: number): void {
+  busyTimeoutMs = milliseconds;
+}
 
 /**
  * Opens a database, private to the person, and brings it up to date. `migrations[n]` leads from format `n` to
@@ -18,7 +23,7 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
   let database: Database | undefined;
   try {
     if (!existsSync(file)) createPrivately(file);
-    database = connect(file, BUSY_TIMEOUT_MS);
+    database = connect(file, busyTimeoutMs);
     if (formatOf(database, migrations) < migrations.length) migrate(database, migrations);
     return database;
   } catch (error) {
@@ -72,7 +77,7 @@ function enterWalMode(database: Database): void {
       return;
     } catch (error) {
       waited += Date.now() - started;
-      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || waited >= BUSY_TIMEOUT_MS) throw error;
+      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || waited >= busyTimeoutMs) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAL_RETRY_MS);
     }
   }

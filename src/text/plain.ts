@@ -1,7 +1,10 @@
 // Control characters move the cursor or start escape sequences; direction overrides reorder what is shown.
-const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
+const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const COLOUR_CODE = /\u001b\[[\d;]{0,64}m/g;
+// Most text needs none, and a cold hook call pays for each expression that it runs.
+const NEEDS_CLEANING = /[^ -~]| {2}/;
 
 /** Other people's text, made safe to print on a terminal. Keeps line breaks and tabs. */
 export function plainText(text: string): string {
@@ -10,7 +13,7 @@ export function plainText(text: string): string {
 
 /** Other people's text as one printable line of at most `limit` characters. */
 export function oneLine(text: string, limit: number): string {
-  return truncate(plainText(text.replace(/\s+/g, ' ')).trim(), limit);
+  return truncate((NEEDS_CLEANING.test(text) ? plainText(text.replace(/\s+/g, ' ')) : text).trim(), limit);
 }
 
 /** Cuts to `limit` characters, the ellipsis included, and never through a surrogate pair. */

@@ -16,8 +16,12 @@ const SECRET_PATTERNS: [RegExp, string][] = [
   [/(--(?:password|token|secret|api-key) |(?:^| )(?:-u|--user) [^\s:]{1,100}:)\S+/g, `$1${MASK}`],
 ];
 
+// Part of every match above. Compiling them all is a cost that most cold hook calls can be spared.
+const SECRET_HINT = /[\w.-]{19}|[:=]|eyJ|bearer|key|password|token|secret/i;
+
 /** Masks keys, tokens and passwords: those of a well-known shape, and each of `knownSecrets`. */
 export function redact(text: string, knownSecrets: readonly string[] = []): string {
   const withoutKnown = knownSecrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text);
+  if (!SECRET_HINT.test(withoutKnown)) return withoutKnown;
   return SECRET_PATTERNS.reduce((rest, [pattern, mask]) => rest.replace(pattern, mask), withoutKnown);
 }

@@ -7,5 +7,7 @@ export function hookCommand(program: Command): void {
     .command('hook')
     .description('judge one tool call on standard input (hosts run this)')
     .addOption(hostOption().default(DEFAULT_HOST))
-    .action(async ({ host }: { host: HostName }) => (await import('../../../hook/stdio')).answerOnStdio(host));
+    .action(async ({ host }: { host: HostName }) => {
+      await (await import('../../../hook/stdio')).answerOnStdio(host);
+    });
 }
