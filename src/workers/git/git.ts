@@ -27,7 +27,8 @@ export class GitError extends UserError {
   constructor(
     command: string | undefined,
     readonly reason: string,
-    readonly code: string | undefined,
+    /** Git's exit code, or the system's reason for not starting it. */
+    readonly code: number | string | undefined,
   ) {
     super(`git ${command} failed: ${reason}`);
   }
@@ -68,7 +69,11 @@ export class Git {
     });
     signal?.throwIfAborted();
     if (!result.failed || answers.includes(result.exitCode ?? -1)) return result.stdout;
-    throw new GitError(args[0], readable(result.stderr ?? '').trim() || String(result.shortMessage), result.code);
+    throw new GitError(
+      args[0],
+      readable(result.stderr ?? '').trim() || String(result.shortMessage),
+      result.exitCode ?? result.code,
+    );
   }
 
   /** The NUL-ended records of the output. */

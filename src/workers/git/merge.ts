@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { GitError, readableNames } from './git';
+import { type Git, GitError, readableNames } from './git';
 import type { Repository } from './repository';
 import type { Change } from './types';
 
@@ -30,11 +30,18 @@ function mergeWith(repository: Repository, onto: string, { from, to }: Change, r
       config: { 'merge.directoryRenames': 'false' },
     });
     await git.run('read-tree', onto);
-    await git.with({ answers: [CONFLICTED] }).run('merge-recursive', renames, from, '--', onto, to);
-    const unmerged = await git.records('ls-files', '-z', '--unmerged');
-    if (unmerged.length === 0) return { tree: await git.run('write-tree', '--missing-ok') };
-    // Where a file meets a folder, git moves the file aside to NAME~SIDE.
-    const names = unmerged.map((entry) => entry.slice(entry.indexOf('\t') + 1));
-    return { conflicts: readableNames(names.map((name) => name.replace(`~${onto}`, '').replace(`~${to}`, ''))) };
+    try {
+      await git.run('merge-recursive', renames, from, '--', onto, to);
+    } catch (error) {
+      const unmerged = error instanceof GitError && error.code === CONFLICTED ? await unmergedNames(git) : [];
+      if (unmerged.length === 0) throw error;
+      // Where a file meets a folder, git moves the file aside to NAME~SIDE.
+      return { conflicts: readableNames(unmerged.map((name) => name.replace(`~${onto}`, '').replace(`~${to}`, ''))) };
+    }
+    return { tree: await git.run('write-tree', '--missing-ok') };
   });
+}
+
+async function unmergedNames(git: Git): Promise<string[]> {
+  return (await git.records('ls-files', '-z', '--unmerged')).map((entry) => entry.slice(entry.indexOf('\t') + 1));
 }

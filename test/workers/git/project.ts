@@ -53,8 +53,8 @@ export class Project extends Scratch {
   }
 
   /** Takes a script's work from a clean workspace to the checkout, whose `.git` must not change. Gives the files. */
-  async roundTrip(script: string, top = this.project) {
-    const before = contents(this.path('.git'));
+  async roundTrip(script: string, gitFolder = this.path('.git')) {
+    const before = contents(gitFolder);
     const { from, workspace, sh } = await this.workspace();
     expect(sh('git status --porcelain; git log --oneline >/dev/null')).toBe('');
     expect(await workspace.capture()).toBe(from);
@@ -64,9 +64,9 @@ export class Project extends Scratch {
     const files = await this.store.changedFiles(change);
     expect(await this.store.apply(change)).toEqual({ files });
     expect(await this.store.apply(change)).toEqual({ files: [] });
-    const [theirs, workers] = [contents(top), contents(workspace.folder)];
+    const [theirs, workers] = [contents(this.project), contents(workspace.folder)];
     for (const file of files) expect(theirs[file], file).toBe(workers[file]);
-    expect(contents(this.path('.git'))).toEqual(before);
+    expect(contents(gitFolder)).toEqual(before);
     return files;
   }
 }
