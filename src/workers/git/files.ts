@@ -1,8 +1,7 @@
 import { lstatSync, type PathLike, type Stats } from 'node:fs';
-import { chmod, readdir, readFile, rm } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
+import { execa } from 'execa';
 import { codeOf } from '../../errors';
-
-const OWNER_ONLY = 0o700;
 
 /** What is at a path, without following a symlink there. */
 export function entryAt(path: PathLike): Stats | undefined {
@@ -26,20 +25,10 @@ export function parentsOf(name: string): string[] {
 
 /** Removes a folder, even if folders in it are read-only, as those of Go's module cache are. */
 export async function removeFolder(folder: string): Promise<void> {
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  // Several times faster than Node's own, and it leaves the event loop free.
+  const remove = (): Promise<unknown> => execa('rm', ['-rf', '--', folder]);
   await remove().catch(async () => {
-    await unlock(Buffer.from(folder));
+    await execa('chmod', ['-R', 'u+rwX', folder], { reject: false });
     await remove();
   });
-}
-
-async function unlock(folder: Buffer): Promise<void> {
-  try {
-    if (!entryAt(folder)?.isDirectory()) return;
-    await chmod(folder, OWNER_ONLY);
-    for (const name of await readdir(folder, 'buffer')) await unlock(Buffer.concat([folder, Buffer.from('/'), name]));
-  } catch (error) {
-    // The failed removal may still be taking away what it can.
-    if (codeOf(error) !== 'ENOENT') throw error;
-  }
 }

@@ -22,15 +22,10 @@ export async function keepCommits(repository: Repository, runId: string, commits
   if (commits.length === 0) return;
   const { git } = repository;
   const updates = [...new Set(commits)].map((commit) => `update ${refs}${commit} ${commit}`);
-  await updateRefs(repository, updates);
-  const [first, ...others] = await git.lines('for-each-ref', '--format=%(objectname)', refs);
-  const pairs = git.with({ input: asLines(others.map((other) => `${other} ${first}`)) });
-  const [trees, edits] = await Promise.all([
+  const [trees, blobs] = await Promise.all([
     objectsOf(repository, commits, '--filter=blob:none'),
-    differences(pairs, 'diff-tree', '--stdin', '--no-commit-id'),
+    updateRefs(repository, updates).then(() => differingBlobs(repository, refs)),
   ]);
-  const files = edits.flatMap(({ before, after }) => [before, after]);
-  const blobs = files.filter(({ mode }) => mode !== ABSENT && mode !== GITLINK).map(({ id }) => id);
   const borrowed = [...new Set([...trees, ...blobs])].filter((id) => !owns(repository, id));
   if (borrowed.length === 0) return;
   const pack = await git.with({ input: asLines(borrowed) }).output('pack-objects', '-q', '--window=0', '--stdout');
@@ -51,6 +46,16 @@ export async function forgetRuns(repository: Repository, runIds: string[]): Prom
   const fanOut = (await readdir(repository.objects)).filter((name) => /^[0-9a-f]{2}$/.test(name));
   for (const start of fanOut) await expire(join(repository.objects, start), (rest) => held.has(start + rest));
   await expire(join(repository.folder, 'scratch'), () => false);
+}
+
+/** Every version of the files that are not the same in all of a run's commits. */
+async function differingBlobs({ git }: Repository, refs: string): Promise<string[]> {
+  const [first, ...others] = await git.lines('for-each-ref', '--format=%(objectname)', refs);
+  if (others.length === 0) return [];
+  const pairs = git.with({ input: asLines(others.map((other) => `${other} ${first}`)) });
+  const edits = await differences(pairs, 'diff-tree', '--stdin', '--no-commit-id');
+  const versions = edits.flatMap(({ before, after }) => [before, after]);
+  return versions.filter(({ mode }) => mode !== ABSENT && mode !== GITLINK).map(({ id }) => id);
 }
 
 /** The objects of every kept commit, and of those of their ancestors that the store made. */

@@ -74,6 +74,17 @@ export async function readFiles(files: WorkTree, scratch: string, alsoIgnored: s
   }
 }
 
+/** The same index with its stat data checked anew, so that git trusts it for files that are by now a second old. */
+export function refreshIndex(files: WorkTree): Promise<SavedIndex | undefined> {
+  return inTurn(files, async (scratch) => {
+    const index = join(scratch, 'index');
+    const git = files.repository.onFiles(files.top, index);
+    await fillIndex(git, index, await files.tracked());
+    await git.run('update-index', '-q', '--ignore-submodules', '--refresh', '--force-write-index');
+    return saveIndex(index);
+  });
+}
+
 async function fillIndex(git: Git, index: string, tracked: SavedIndex | Commit | undefined): Promise<void> {
   if (typeof tracked === 'string') await git.run('read-tree', tracked);
   else if (tracked) {

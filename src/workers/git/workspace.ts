@@ -6,19 +6,27 @@ import { removeFolder } from './files';
 import { writeOwnRepository } from './own-repository';
 import type { SnapshotStore } from './store';
 import type { Applied, Change, Commit } from './types';
-import { inTurn, readFiles, type SavedIndex, saveIndex, type WorkTree } from './work-tree';
+import { inTurn, readFiles, refreshIndex, type SavedIndex, saveIndex, type WorkTree } from './work-tree';
+
+/** A second, and a little for the file system's coarser clock. */
+const SETTLING_MS = 1020;
 
 /**
  * The files of one attempt, in a repository of their own. Its `.git` is the worker's to use or spoil: after making
  * it, we never read it.
  */
 export class Workspace {
+  private timer: NodeJS.Timeout | undefined;
+  private settling: Promise<unknown> | undefined;
+
   private constructor(
     private readonly store: SnapshotStore,
     private readonly base: Commit,
     readonly folder: string,
-    private readonly index?: SavedIndex,
-  ) {}
+    private index?: SavedIndex,
+  ) {
+    if (index) this.settleAfter(index.seconds);
+  }
 
   /** Checks `base` out in a new or empty folder. Failing or being aborted, it leaves no folder. */
   static async create(store: SnapshotStore, base: Commit, folder: string, signal: AbortSignal): Promise<Workspace> {
@@ -62,8 +70,24 @@ export class Workspace {
   }
 
   /** Deletes the workspace. */
-  remove(): Promise<void> {
-    return removeFolder(this.folder);
+  async remove(): Promise<void> {
+    clearTimeout(this.timer);
+    await this.settling;
+    await removeFolder(this.folder);
+  }
+
+  /**
+   * Git rereads every file that was written in the same second as the index, which at first is most of them. Doing
+   * that once, while the worker runs, takes it off every capture. If it fails, captures are only slower.
+   */
+  private settleAfter(seconds: number): void {
+    const settle = async (): Promise<void> => {
+      this.index = await refreshIndex(await this.files());
+    };
+    const start = (): void => {
+      this.settling = settle().catch(() => undefined);
+    };
+    this.timer = setTimeout(start, Math.max(0, seconds * 1000 + SETTLING_MS - Date.now())).unref();
   }
 
   private async files(): Promise<WorkTree> {

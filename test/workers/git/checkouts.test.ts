@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { findCheckout, SnapshotStore, withoutRepositoryVariables } from '../../../src/workers/git/index';
 import { contents, Project } from './project';
 
-const TWO_FOLDERS = 'mkdir in out; echo 1 >in/a; echo 1 >out/b; echo 1 >out/c; save';
+const TWO_FOLDERS = 'mkdir in out; echo a >in/a; echo b >out/b; echo c >out/c; save';
 const SUBMODULE = `git init -q ../lib; (cd ../lib; echo 1 >f; save)
   git -c protocol.file.allow=always submodule -q add ../lib lib; save`;
 
@@ -98,6 +98,12 @@ describe.each(['--no-sparse-index', '--sparse-index'])('a sparse checkout, %s', 
     expect(await project.store.apply(await project.change('rm out/b'))).toEqual({ conflicts: ['out/b'] });
     expect(project.exists('out')).toBe(false);
   });
+});
+
+test('a partial clone fetches what it lacks into the store', async () => {
+  const project = new Project(`${TWO_FOLDERS}; git config uploadpack.allowFilter true; mv .git ../origin; rm -r in out
+    git clone -q --filter=blob:none --sparse "file://$PWD/../origin" .; git sparse-checkout set in`);
+  expect(await project.roundTrip('echo 2 >>out/b')).toEqual(['out/b']);
 });
 
 describe('submodules', () => {

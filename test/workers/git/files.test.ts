@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { contents, Project } from './project';
@@ -70,4 +71,14 @@ test('what the checkout ignores, the workspace ignores', async () => {
   expect(sh('mkdir node_modules; touch node_modules/a a.swp dist; git status --porcelain')).toBe('');
   sh('rm -rf .git');
   expect(await workspace.capture()).toBe(from);
+});
+
+const hasLfs = spawnSync('git', ['lfs', 'version']).status === 0;
+
+test.runIf(hasLfs)('Git LFS files have their content on both sides, and stay out of the checkout’s .git', async () => {
+  const project = new Project(
+    "git lfs install --skip-repo; git lfs track '*.bin'; echo one >a.bin; save; echo two >b.bin",
+  );
+  const files = await project.roundTrip('grep one a.bin; grep two b.bin; echo more >>a.bin; echo new >c.bin');
+  expect(files).toEqual(['a.bin', 'c.bin']);
 });

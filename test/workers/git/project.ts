@@ -12,13 +12,15 @@ export class Project extends Scratch {
   readonly storeFolder = join(this.state, 'store');
   store = new SnapshotStore(this.storeFolder, this.project);
   private made = 0;
+  private readonly workspaces: Workspace[] = [];
 
   constructor(script = '', init = '') {
     super({ git: false });
     this.env.PATH = process.env.PATH;
     vi.stubEnv('HOME', this.home);
     vi.stubEnv('XDG_CONFIG_HOME', undefined);
-    onTestFinished(() => {
+    onTestFinished(async () => {
+      await Promise.all(this.workspaces.map((workspace) => workspace.remove()));
       vi.unstubAllEnvs();
       this.remove();
     });
@@ -40,6 +42,7 @@ export class Project extends Scratch {
   async workspace(base?: string) {
     const from = base ?? (await this.store.snapshot());
     const workspace = await Workspace.create(this.store, from, join(this.state, `work ${++this.made}`), NEVER);
+    this.workspaces.push(workspace);
     return { from, workspace, folder: workspace.folder, sh: (script: string) => this.sh(script, workspace.folder) };
   }
 

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Workspace } from '../../../src/workers/git/index';
 import { contents, NEVER, Project } from './project';
 
@@ -60,6 +60,17 @@ test("capturing leaves the worker's repository alone, and each capture is a chil
   const second = await workspace.capture();
   expect(await project.store.changedFiles({ from, to: second })).toEqual(['b']);
   expect(sh(`git rev-parse ${first}^ ${second}^`)).toBe(`${from}\n${from}\n`);
+});
+
+test('an edit in the second of the checkout is still seen after the stat data is refreshed', async () => {
+  const project = new Project(SETUP);
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { from, workspace, folder, sh } = await project.workspace();
+  sh('echo 2 >a; rm b');
+  await expect.poll(() => Date.now() - statSync(join(folder, 'a')).mtimeMs).toBeGreaterThan(1000);
+  vi.runAllTimers();
+  expect(await project.store.changedFiles({ from, to: await workspace.capture() })).toEqual(['a', 'b']);
 });
 
 test('a workspace left by a crash can be captured and removed', async () => {
