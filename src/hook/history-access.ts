@@ -36,7 +36,7 @@ export class HistoryAccess {
       return work(connection(this.file));
     } catch (error) {
       closeHistory();
-      if (this.isResident || error instanceof ColdPathNeeded) throw new ColdPathNeeded();
+      if (this.isResident) throw new ColdPathNeeded();
       const cause = error instanceof UserError ? error.message : `${this.file}: ${messageOf(error)}`;
       this.fault = `${cause}. Without its history the hook still judges blocked calls, and lets lookups pass`;
       return undefined;

@@ -7,7 +7,7 @@ import type { Answer, HookEvent } from '../hosts/types';
 import { briefing } from '../policy/messages';
 import { NEW_SESSION, startTurn } from '../policy/session';
 import { oneLine } from '../text/plain';
-import { ColdPathNeeded, keepResidentQuick } from './cold-path';
+import { keepResidentQuick } from './cold-path';
 import { HistoryAccess } from './history-access';
 import { judgeMainCall, judgeWorkerCall } from './judge-call';
 import { isJobWorker, isWorker, type Situation, situationOf } from './situation';
@@ -45,7 +45,8 @@ export async function runHook(request: HookRequest): Promise<string | undefined>
     const event = adapter.parse(decodePayload(payload), env);
     return event ? adapter.reply(answerEvent(event, request), event) : '';
   } catch (error) {
-    if (error instanceof ColdPathNeeded) return undefined;
+    // A fault may be the resident's alone, so the cold path has the last word.
+    if (request.isResident) return undefined;
     return adapter.reply({ outcome: 'pass', notice: noticeOf([`no decision: ${messageOf(error)}`]) });
   }
 }
