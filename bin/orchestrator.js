@@ -1,7 +1,17 @@
 #!/usr/bin/env node
 // CommonJS and one file, because Node starts that sooner, and the hook runs before every tool call.
 const [command, ...args] = process.argv.slice(2);
-if (command !== 'hook' || !tryHook()) import('../dist/cli.js');
+const runCli = () => import('../dist/cli.js');
+if (command === 'status' && args.every((arg) => arg === '--json')) runStatus();
+else if (command !== 'hook' || !tryHook()) runCli();
+
+// The whole CLI explains a fault.
+function runStatus() {
+  process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? 0 : 1));
+  require('../dist/status.cjs')
+    .printStatus({ json: args.length > 0 })
+    .catch(runCli);
+}
 
 // Runs the hook's bundle from V8's code cache, which the bundle saves when there is none that fits.
 function tryHook() {

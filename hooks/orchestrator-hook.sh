@@ -1,6 +1,75 @@
-#!/bin/sh
-# Usage: orchestrator-hook.sh HOST NODE
-# Runs the hook on the Node that installed it or, once that is gone, on the one in PATH.
-node=$2
-[ -x "$node" ] || node=node
-exec "$node" "${0%/*}/../bin/orchestrator.js" hook --host "$1"
+#!/bin/bash
+# Usage: bash -p orchestrator-hook.sh HOST NODE INSTALLATION
+# Carries one hook call to the resident process or, failing that, to a Node process of its own. It decides nothing,
+# always exits 0 and runs on bash 3.2. src/resident/protocol.ts has the other end.
+# Its variables start with `_`, so that none is exported by having the name of one of the caller's.
+
+_host=$1 _node=$2 _id=$$-$RANDOM-$RANDOM-$EPOCHREALTIME _head='' _spool=''
+_state=${ORCHESTRATOR_HOME:-${XDG_STATE_HOME:-$HOME/.local/state}/orchestrator}
+_address=$_state/resident/$HOSTNAME-$3
+
+# Reads a small payload into _head. A large one goes to a private file, which stays readable on descriptor 4.
+read_payload() {
+  local TMOUT=0
+  if ((BASH_VERSINFO[0] >= 5)); then
+    IFS= read -r -N 32768 _head || return 0
+  else
+    IFS= read -r -d '' -n 16384 _head || return 0
+  fi
+  printf %s "$_head" >"$_address.$_id.input" && exec 4<"$_address.$_id.input" || return
+  _spool=$_address.$_id.input
+  cat >>"$_spool"
+}
+
+# Talks on descriptor 3. No byte of the call leaves until the other side has shown the resident's secret.
+exchange() {
+  local _proof _name _verb _reply _variables=()
+  printf '%s\0' "$_ours" >&3 && read -r -t 1 -n 64 _proof <&3 && [[ $_proof == "$_theirs" ]] || return
+  for _name in HOME PATH TMPDIR TEMP "${!ORCHESTRATOR_@}" "${!XDG_@}" \
+    "${!CLAUDE@}" "${!CODEX_@}" "${!COPILOT_@}" "${!CURSOR_@}" "${!GEMINI_@}" "${!OPENCODE@}"; do
+    [[ $_name && ${!_name+set} ]] && _variables[${#_variables[@]}]=$_name=${!_name}
+  done
+  printf '%s\0' "$_host" "$_id" "$PWD" "$_spool" "$_head" "${#_variables[@]}" "${_variables[@]}" >&3 || return
+  IFS=' ' read -r -t 2 -d '' _verb _reply <&3 || return
+  # It lives, so none needs starting.
+  _address=''
+  [[ $_verb == answer ]] || return
+  [[ -z $_reply ]] || printf '%s\n' "$_reply"
+}
+
+ask_resident() {
+  local _pid _port _ours _theirs LC_ALL=C
+  # Connecting has no time limit, so it is tried only while the process lives.
+  [[ -O $_address ]] && IFS=' ' read -r _pid _port _ours _theirs <"$_address" && [[ $_theirs ]] && kill -0 "$_pid" &&
+    read_payload && exchange 3<>"/dev/tcp/127.0.0.1/$_port"
+}
+
+# On the Node that installed the hook or, once that is gone, on the one in PATH.
+run_node() {
+  [[ -x $_node ]] || _node=node
+  "$_node" "${BASH_SOURCE[0]%/*}/../bin/orchestrator.js" hook --host "$_host" "$@"
+}
+
+# Node reads what was taken from standard input, and then the rest on descriptor 3.
+take_cold_path() {
+  if [[ $_spool ]]; then
+    rm -f "$_spool"
+    run_node --launched "$_id" "$_address" 3<&0 <&4
+  elif [[ $_head ]]; then
+    { printf %s "$_head" 2>/dev/null | run_node --launched "$_id" "$_address"; } 3<&0
+  else
+    run_node --launched "$_id" "$_address" 3<&0 </dev/null
+  fi
+}
+
+trap '' PIPE
+# Under sudo, the state folder may be another user's.
+if [[ $ORCHESTRATOR_RESIDENT == 0 || -z $HOME || $_state != /* || (-e $_state && ! -O $_state) ]]; then
+  run_node && exit 0
+else
+  ask_resident 2>/dev/null && exit 0
+  take_cold_path && exit 0
+fi
+cat >/dev/null 2>&1
+echo 'orchestrator: the hook could not run, so this call was not judged. Install the package again, then run: orchestrator install' >&2
+exit 0

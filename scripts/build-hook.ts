@@ -46,11 +46,15 @@ const dropUnusedFormatter: Plugin = {
   },
 };
 
-/** Builds the hook's bundle, and the form of it that bin/orchestrator.js runs from V8's code cache. */
+/** Builds the bundles that must start quickly, and the form of the hook's that bin/orchestrator.js runs from V8's code cache. */
 export async function buildHook(shared: BuildOptions): Promise<void> {
   await build({
     ...shared,
-    entryPoints: { hook: 'src/hook/main.ts' },
+    entryPoints: {
+      hook: 'src/hook/main.ts',
+      resident: 'src/resident/main.ts',
+      status: 'src/cli/commands/policy/status-report.ts',
+    },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     // `import()` doesn't work in cached code. As `require`, it still puts off a module's set-up until it is needed.

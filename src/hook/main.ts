@@ -1,19 +1,37 @@
-import { DEFAULT_HOST, isHostName } from '../hosts/hook-adapters';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { DEFAULT_HOST, type HostName, isHostName } from '../hosts/hook-adapters';
 import { type Cache, loadCache, saveCache } from './cache';
 import { leaveHistory } from './history-access';
+import { isJobWorker } from './situation';
 import { answerOnStdio } from './stdio';
+
+/** What the launcher adds, as `--launched ID ADDRESS_FILE`, when no resident process gave it an answer. */
+interface Launch {
+  id: string;
+  /** Where it found none that lives; empty if it did. */
+  addressFile: string;
+}
 
 /** Runs `orchestrator hook` for its usual command lines. Gives false for any other, which the CLI then explains. */
 export function tryHook(args: string[], cache?: Cache): boolean {
-  const [flag, host = DEFAULT_HOST] = args;
-  const isUsual = args.length === 0 || (args.length === 2 && flag === '--host');
+  const [flag = '--host', host = DEFAULT_HOST, launched, id = '', addressFile = ''] = args;
+  const launch = launched === '--launched' && args.length === 5 ? { id, addressFile } : undefined;
+  const isUsual = flag === '--host' && (args.length === 0 || args.length === 2 || launch);
   if (!isUsual || !isHostName(host)) return false;
-  if (cache) loadCache(cache);
-  void answerOnStdio(host)
-    .then((enabledEvent) => {
-      leaveHistory();
-      if (enabledEvent && cache) saveCache(cache, host, enabledEvent);
-    })
-    .finally(() => process.exit(0));
+  void runCold(host, launch, cache).finally(() => process.exit(0));
   return true;
+}
+
+async function runCold(host: HostName, launch?: Launch, cache?: Cache): Promise<void> {
+  if (cache) loadCache(cache);
+  const enabledEvent = await answerOnStdio(host, launch?.id);
+  leaveHistory();
+  if (enabledEvent && cache) saveCache(cache, host, enabledEvent);
+  // A job's processes are ended with it. A project that isn't enabled only revives a resident, and creates no folder.
+  if (!launch?.addressFile || isJobWorker(process.env) || process.env.ORCHESTRATOR_ATTEMPT) return;
+  if (enabledEvent || existsSync(dirname(launch.addressFile))) {
+    // Without one, the next call is only slower.
+    await (await import('../resident/start')).startResident(launch.addressFile).catch(() => {});
+  }
 }

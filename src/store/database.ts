@@ -8,11 +8,12 @@ import { connect } from './binding';
 export type Database = BetterSqlite3.Database;
 
 const WAL_RETRY_MS = 5;
-let busyTimeoutMs = 3000;
 
-/** Sets how long the connections that this process opens from now on wait for another's lock. */
-export function setBusyTimeout(milliseconds: number): void {
-  busyTimeoutMs = milliseconds;
+let limits: { busyTimeoutMs: number; cacheKibibytes?: number } = { busyTimeoutMs: 3000 };
+
+/** Sets how long the connections that this process opens from now on wait for a lock, and how much they cache. */
+export function limitConnections(own: typeof limits): void {
+  limits = own;
 }
 
 /**
@@ -23,7 +24,8 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
   let database: Database | undefined;
   try {
     if (!existsSync(file)) createPrivately(file);
-    database = connect(file, busyTimeoutMs);
+    database = connect(file, limits.busyTimeoutMs);
+    if (limits.cacheKibibytes) database.pragma(`cache_size = -${limits.cacheKibibytes}`);
     if (formatOf(database, migrations) < migrations.length) migrate(database, migrations);
     return database;
   } catch (error) {
@@ -77,7 +79,7 @@ function enterWalMode(database: Database): void {
       return;
     } catch (error) {
       waited += Date.now() - started;
-      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || waited >= busyTimeoutMs) throw error;
+      if (!codeOf(error)?.startsWith('SQLITE_BUSY') || waited >= limits.busyTimeoutMs) throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WAL_RETRY_MS);
     }
   }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { writeSettings } from '../../../config/write';
+import { dismissResidents } from '../../../resident/client';
 import { plainText } from '../../../text/plain';
 import { projectHere } from '../../here';
 import { print } from '../../output';
@@ -8,9 +9,10 @@ export function disableCommand(program: Command): void {
   program
     .command('disable')
     .description('let every call pass in this project')
-    .action(() => {
+    .action(async () => {
       const project = projectHere();
       writeSettings('project', project, process.env, { enabled: false });
+      await dismissResidents(process.env);
       print(plainText(`Disabled in ${project.root}`));
     });
 }

@@ -3,6 +3,7 @@ import { writeSettings } from '../../../config/write';
 import { HOST_NAMES, type HostName } from '../../../hosts/hook-adapters';
 import { installedHook, installedHooks } from '../../../install/installed';
 import { unregisterHook } from '../../../install/register';
+import { dismissResidents } from '../../../resident/client';
 import { plainText } from '../../../text/plain';
 import { hostOption } from '../../arguments';
 import { projectHere } from '../../here';
@@ -14,7 +15,7 @@ export function uninstallCommand(program: Command): void {
     .description('undo install')
     .addOption(hostOption('--host <name>', 'only this assistant'))
     .option('--user', 'undo install --user')
-    .action(({ host, user }: { host?: HostName; user?: boolean }) => {
+    .action(async ({ host, user }: { host?: HostName; user?: boolean }) => {
       const project = projectHere();
       const found = (host ? [host] : HOST_NAMES).flatMap(
         (name) => installedHook(name, user ? 'user' : 'project', project, process.env) ?? [],
@@ -23,6 +24,7 @@ export function uninstallCommand(program: Command): void {
         unregisterHook(hook, process.env);
         print(plainText(`Removed the hook from ${hook.file}`));
       }
+      await dismissResidents(process.env);
       if (found.length === 0) print('There was no hook to remove.');
       const left = installedHooks(project, process.env);
       if (left.length === 0) writeSettings('project', project, process.env, { enabled: undefined });
