@@ -1,13 +1,15 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { version as sqliteVersion } from 'better-sqlite3/package.json';
 import { type BuildOptions, build } from 'esbuild';
+import { execa } from 'execa';
 import * as z from 'zod/mini';
 import { settingsSchema } from '../src/config/schema';
 import { buildHook } from './build-hook';
 
 const shared: BuildOptions = {
   bundle: true,
-  minify: true,
+  minifyWhitespace: true,
+  minifyIdentifiers: true,
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
@@ -19,18 +21,42 @@ const shared: BuildOptions = {
   logLevel: 'warning',
 };
 
+const modules: BuildOptions = {
+  ...shared,
+  format: 'esm',
+  // Bundled CommonJS libraries call `require`, which a module lacks.
+  banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
+};
+
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   buildHook(shared),
+  build({ ...modules, entryPoints: { cli: 'src/cli/main.ts' }, splitting: true }),
+  // One file each: Node takes longer to find and link many small ones.
+  build({
+    ...modules,
+    entryPoints: {
+      index: 'src/index.ts',
+      'sync-thread': 'src/client/sync-thread.ts',
+      coordinator: 'src/coordinator/main.ts',
+      reaper: 'src/workers/process/reaper-main.ts',
+    },
+  }),
   build({
     ...shared,
-    entryPoints: { cli: 'src/cli/main.ts' },
-    format: 'esm',
-    splitting: true,
-    // Bundled CommonJS libraries call `require`, which a module lacks.
-    banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
+    entryPoints: { classifier: 'src/hook/explain.ts', 'submit-detached': 'src/hook/submit-detached.ts' },
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    define: { ...shared.define, 'import.meta.dirname': '__dirname' },
   }),
+  buildTypes(),
 ]);
+
+async function buildTypes(): Promise<void> {
+  await execa('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true, stdio: 'inherit' });
+  // Their imports name no extension, which only CommonJS allows under every kind of module resolution.
+  writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');
+}
 
 const jsonSchema = z.toJSONSchema(settingsSchema, {
   override: ({ jsonSchema: node }) => {

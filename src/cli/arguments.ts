@@ -1,4 +1,5 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
+import { type Limit, rangeError } from '../config/limits';
 import { LEVELS } from '../config/schema';
 import { HOST_NAMES } from '../hosts/hook-adapters';
 
@@ -16,6 +17,18 @@ export function levelArgument(): Argument {
 
 export function jsonOption(): Option {
   return new Option('--json', 'print JSON');
+}
+
+export function numberOption(
+  flags: string,
+  description: string,
+  range: Pick<Limit, 'min' | 'max' | 'isFractional'>,
+): Option {
+  return new Option(flags, description).argParser((typed) => {
+    const value = typed.trim() === '' ? Number.NaN : Number(typed);
+    if (value >= range.min && value <= range.max && (range.isFractional || Number.isInteger(value))) return value;
+    throw new InvalidArgumentError(`It ${rangeError(range)}.`);
+  });
 }
 
 function anyCase(choices: readonly string[]): (value: string) => string {

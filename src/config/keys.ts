@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { UserError } from '../errors';
 import { isRecord } from './json-file';
+import { LIMITS } from './limits';
 import { settingsSchema } from './schema';
 
 /** Each setting's schema, by its dotted key. */
@@ -56,7 +57,8 @@ export function setValueAt(settings: Record<string, unknown>, key: string, value
 }
 
 /** How far the team's file is believed: a cloned repository is not trusted. */
-export function teamTrust(key: string): 'full' | 'none' {
+export function teamTrust(key: string): 'full' | 'lower' | 'none' {
+  if (LIMITS.has(key) || key === 'workers_by_depth') return 'lower';
   return /^(?:enabled|level|thresholds\..*|rules\..*)$/.test(key) ? 'full' : 'none';
 }
 

@@ -16,6 +16,8 @@ export interface LoadedSettings {
   sources: Map<string, Layer[]>;
   /** What is wrong with the files, each naming the file and key. */
   problems: string[];
+  /** Those of the problems that kept a whole file out. */
+  invalidFiles: string[];
   /** Keys of the team's file that are not taken from there. */
   untrusted: string[];
 }
@@ -31,6 +33,7 @@ export function loadSettings(project: Project, env: Environment): LoadedSettings
     settings: settingsSchema.parse({}),
     sources: new Map(),
     problems: [],
+    invalidFiles: [],
     untrusted: [],
   };
   for (const layer of LAYERS) {
@@ -42,6 +45,7 @@ export function loadSettings(project: Project, env: Environment): LoadedSettings
       if (unknownKeys.length > 0) loaded.problems.push(`${file}: unknown setting ${unknownKeys.join(', ')} is ignored`);
     } catch (error) {
       loaded.problems.push(`${messageOf(error)}; the file is ignored`);
+      loaded.invalidFiles.push(messageOf(error));
     }
   }
   return loaded;
@@ -73,7 +77,7 @@ function flatten(content: Record<string, unknown>): [string, unknown][] {
 
 function overlay(loaded: LoadedSettings, layer: Layer, key: string, value: unknown): void {
   const below = valueAt(loaded.settings, key);
-  if (layer === 'team' && teamTrust(key) === 'none') {
+  if (layer === 'team' && !mayTeamSet(key, value, below)) {
     loaded.untrusted.push(key);
   } else if (key.startsWith('rules.') && Array.isArray(below) && Array.isArray(value)) {
     setValueAt(loaded.settings, key, [...new Set([...below, ...value])]);
@@ -82,4 +86,10 @@ function overlay(loaded: LoadedSettings, layer: Layer, key: string, value: unkno
     setValueAt(loaded.settings, key, value);
     loaded.sources.set(key, [layer]);
   }
+}
+
+function mayTeamSet(key: string, value: unknown, below: unknown): boolean {
+  if (teamTrust(key) !== 'lower') return teamTrust(key) === 'full';
+  const ceilings = [below].flat();
+  return [value].flat().every((number, index) => Number(number) <= Number(ceilings[index] ?? 1));
 }

@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
 import { RULE_SYNTAX } from '../policy/rule-syntax';
+import { isApiUrl, KEY_ERROR, KEY_SHAPE, URL_ERROR } from './api-access';
+import { BUDGET_LIMITS, JOB_LIMITS, type Limit, mapLimits, RETRY_LIMITS, rangeError, WORKERS_BY_DEPTH } from './limits';
 
 export const LEVELS = ['guidance', 'moderate', 'strict'] as const;
 export type Level = (typeof LEVELS)[number];
@@ -12,19 +14,18 @@ function choice<const Words extends readonly [string, ...string[]]>(words: Words
   );
 }
 
-export function wholeNumber(min: number, max: number): z.ZodMiniNumberFormat {
-  const error = `expected a whole number from ${min} to ${max}`;
-  return z.int(error).check(z.gte(min, error), z.lte(max, error));
+function inRange(range: Pick<Limit, 'min' | 'max' | 'isFractional'>): z.ZodMiniNumber<number> {
+  const error = rangeError(range);
+  return (range.isFractional ? z.number(error) : z.int(error)).check(z.gte(range.min, error), z.lte(range.max, error));
 }
 
-export function numberBetween(min: number, max: number): z.ZodMiniNumber<number> {
-  const error = `expected a number from ${min} to ${max}`;
-  return z.number(error).check(z.gte(min, error), z.lte(max, error));
-}
-
+const wholeNumber = (min: number, max: number) => inRange({ min, max });
+const numberBetween = (min: number, max: number) => inRange({ min, max, isFractional: true });
+const limit = (row: Limit) => z._default(inRange(row), row.fallback);
+const flag = z._default(z.boolean('expected true or false'), false);
 const text = z.string('expected text');
 const RULE_ERROR = 'expected a rule such as Bash(make lint:*), Write(docs/**) or mcp__linear__*';
-export const ruleList = z.array(
+const ruleList = z.array(
   z.string(RULE_ERROR).check(z.trim(), z.regex(RULE_SYNTAX, RULE_ERROR)),
   'expected a list of rules',
 );
@@ -33,7 +34,7 @@ const DAY_SECONDS = 86_400;
 
 /** Every setting with its default. `docs/settings.md` says what each one means. */
 export const settingsSchema = z.object({
-  enabled: z._default(z.boolean('expected true or false'), false),
+  enabled: flag,
   level: z._default(choice(LEVELS), 'strict'),
   thresholds: z.prefault(
     z.object({
@@ -54,6 +55,23 @@ export const settingsSchema = z.object({
     }),
     {},
   ),
+  delegation: z.prefault(z.object({ route: z._default(choice(['native', 'jobs']), 'native') }), {}),
+  ...mapLimits(JOB_LIMITS, limit),
+  workers_by_depth: z._default(z.array(wholeNumber(1, 1000), 'expected a list of numbers'), [...WORKERS_BY_DEPTH]),
+  budget: z.prefault(z.object(mapLimits(BUDGET_LIMITS, limit)), {}),
+  retry: z.prefault(z.object(mapLimits(RETRY_LIMITS, limit)), {}),
+  worker: z.prefault(
+    z.object({
+      agent: z.optional(text),
+      model: z.optional(text),
+      setup: z.optional(text),
+      allowed_tools: z._default(ruleList, []),
+      bypass_permissions: flag,
+    }),
+    {},
+  ),
+  orchestrator_api_url: z.optional(text.check(z.refine(isApiUrl, URL_ERROR))),
+  orchestrator_api_key: z.optional(text.check(z.regex(KEY_SHAPE, KEY_ERROR))),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -18,7 +18,7 @@ export interface Caller {
 
 export type HookEvent = Caller &
   (
-    | { type: 'tool-call'; call: ToolCall; callId?: string }
+    | { type: 'tool-call'; call: ToolCall; callId?: string; input?: unknown }
     | { type: 'session-start' }
     | { type: 'prompt'; typedSkill?: string }
   );
@@ -30,6 +30,8 @@ export interface Answer {
   message?: string;
   /** A fault, for the person. */
   notice?: string;
+  /** The call waits for a child job, so the host's own timeout must not end it. */
+  liftsTimeout?: boolean;
 }
 
 /** How one host talks to the hook. */
@@ -43,6 +45,8 @@ export interface HookAdapter {
   reply(answer: Answer, event?: HookEvent): string;
   /** Whether an absolute path is one of the host's plan, memory or result files. */
   isOwnFile(path: string, access: FileAccess, project: Project, env: Environment): boolean;
+  /** Whether the host's own rules deny or ask about a delegation call. */
+  isRestricted?(call: ToolCall, project: Project, env: Environment): boolean;
 }
 
 export type Scope = 'project' | 'user';

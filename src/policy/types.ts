@@ -2,7 +2,7 @@ import type { LookupKind, ShellDialect, Verdict } from '../shell/types';
 
 /** What a tool call does, in no host's terms. */
 export type Action =
-  | { type: 'delegate'; agentType?: string }
+  | { type: 'delegate'; agentType?: string; handover?: Handover }
   | { type: 'coordinate' }
   | { type: 'lookup'; kind: LookupKind; path?: string; url?: string }
   | { type: 'edit'; paths: string[] }
@@ -10,6 +10,12 @@ export type Action =
   | { type: 'skill'; name: string }
   | { type: 'mcp' }
   | { type: 'unknown' };
+
+/** The work in a delegation call that a job could do instead. */
+export interface Handover {
+  request: string;
+  isReadOnly: boolean;
+}
 
 export interface ToolCall {
   /** The host's name for the tool. */
@@ -39,6 +45,7 @@ export interface Finding {
   allowRule?: string;
   isUnknown?: boolean;
   isDelegation?: boolean;
+  waitsForJob?: boolean;
   /** Why only the person may approve it. */
   personsChoice?: string;
 }

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import type { Environment } from '../../config/folders';
+import { isRecord } from '../../config/json-file';
 import { UserError } from '../../errors';
 import type { WorkerRole } from '../../shell/types';
 import { looseText, parsePayload, typedSkillOf } from '../payload';
 import type { Answer, Caller, HookAdapter, HookEvent } from '../types';
 import { isOwnFile } from './own-files';
-import { actionOf } from './tools';
+import { actionOf, isRestricted } from './tools';
 
 const payloadSchema = z.object({
   hook_event_name: looseText,
@@ -30,7 +31,7 @@ export const HOOK_EVENTS = Object.values(EVENT_NAMES);
 
 const MODES_THAT_ACCEPT_EDITS = ['acceptEdits', 'bypassPermissions'];
 
-export const claudeHook: HookAdapter = { canAsk: true, suggest, parse, reply, isOwnFile };
+export const claudeHook: HookAdapter = { canAsk: true, suggest, parse, reply, isOwnFile, isRestricted };
 
 function suggest(role: WorkerRole): string {
   return `Agent(subagent_type: "${role === 'explorer' ? 'Explore' : 'general-purpose'}") as ${role === 'general' ? 'a general worker' : `the ${role}`}`;
@@ -49,8 +50,9 @@ function parse(raw: Record<string, unknown>, env: Environment): HookEvent | unde
   if (event !== EVENT_NAMES['tool-call']) return undefined;
   const tool = payload.tool_name ?? payload.name;
   if (!tool) throw new UserError('the payload has no tool_name');
-  const call = { tool, action: actionOf(tool, raw.tool_input ?? raw.input) };
-  return { ...caller, type: 'tool-call', call, callId: payload.tool_use_id };
+  const input = raw.tool_input ?? raw.input;
+  const call = { tool, action: actionOf(tool, input, payload.permission_mode === 'plan') };
+  return { ...caller, type: 'tool-call', call, callId: payload.tool_use_id, input };
 }
 
 // Copilot and Cursor run Claude Code's hook files too. Copilot's variable is inherited by a Claude Code that it
@@ -74,7 +76,12 @@ function callerOf(payload: Payload, env: Environment): Caller {
   };
 }
 
-function reply({ outcome, message, notice }: Answer, event?: HookEvent): string {
+function reply({ outcome, message, notice, liftsTimeout }: Answer, event?: HookEvent): string {
+  if (liftsTimeout && event?.type === 'tool-call' && isRecord(event.input) && event.input.timeout !== undefined) {
+    // Without its own, the call gets the worker's default timeout, which is the run's deadline.
+    const updatedInput = { ...event.input, timeout: undefined };
+    return JSON.stringify({ hookSpecificOutput: { hookEventName: EVENT_NAMES[event.type], updatedInput } });
+  }
   if (!message && !notice) return '';
   const said =
     outcome === 'deny' || outcome === 'ask'

@@ -12,3 +12,6 @@ export const claudeRegistration: Registration = {
   ...hookEntries(HOOK_EVENTS, TIMEOUT_SECONDS),
   notes: [],
 };
+
+/** A job's worker needs the hook only for its tool calls. */
+export const workerHookEntries = hookEntries(['PreToolUse'], TIMEOUT_SECONDS);

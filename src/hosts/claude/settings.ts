@@ -1,8 +1,15 @@
 import { join } from 'node:path';
+import * as z from 'zod/mini';
 import { type Environment, homeFolder } from '../../config/folders';
-import { readJsonObject } from '../../config/json-file';
+import { isRecord, readJsonObject } from '../../config/json-file';
 
 export type SettingsSource = 'user' | 'project' | 'local';
+
+/** Where an organisation's settings lie, on Linux and on macOS. */
+export const MANAGED_SETTINGS = [
+  '/etc/claude-code/managed-settings.json',
+  '/Library/Application Support/ClaudeCode/managed-settings.json',
+];
 
 /** Claude Code's own folder, with the person's settings, plans and transcripts. */
 export function claudeFolder(env: Environment): string {
@@ -25,4 +32,11 @@ export function readSettings(file: string): Record<string, unknown> {
   } catch {
     return {};
   }
+}
+
+/** The permission rules in one settings file. */
+export function readPermissions(file: string): Record<'allow' | 'ask' | 'deny', string[]> {
+  const { permissions } = readSettings(file);
+  const rules = z.catch(z.array(z.catch(z.string(), '')), []);
+  return z.object({ allow: rules, ask: rules, deny: rules }).parse(isRecord(permissions) ? permissions : {});
 }

@@ -1,9 +1,19 @@
 import * as z from 'zod/mini';
-import type { Action } from '../../policy/types';
+import type { Environment } from '../../config/folders';
+import type { Project } from '../../config/project';
+import { parseRule } from '../../policy/rule-syntax';
+import { coversTool } from '../../policy/rules';
+import type { Action, ToolCall } from '../../policy/types';
 import type { LookupKind, ShellDialect } from '../../shell/types';
 import { looseText, parsePayload } from '../payload';
+import { MANAGED_SETTINGS, readPermissions, settingsFiles } from './settings';
 
 const DELEGATION = new Set(['Agent', 'Task', 'Workflow', 'SendMessage']);
+
+const SUBAGENT_TOOLS = ['Agent', 'Task'];
+// A fork needs the main agent's context, and a custom agent its own instructions and tools, so no job can stand in.
+const READING_AGENTS = ['Explore', 'Plan'];
+const GENERAL_AGENTS = ['general-purpose', 'claude'];
 
 const COORDINATION = new Set(
   `AskUserQuestion TodoWrite TodoRead TaskCreate TaskGet TaskList TaskUpdate TaskStop TaskOutput BashOutput KillShell
@@ -39,17 +49,19 @@ const inputSchema = z.object({
   url: looseText,
   skill: looseText,
   subagent_type: looseText,
+  description: looseText,
+  prompt: looseText,
 });
 const shellSchema = z.object({ command: z.string() });
 
 /** What one of Claude Code's tool calls does. */
-export function actionOf(tool: string, rawInput: unknown): Action {
+export function actionOf(tool: string, rawInput: unknown, isPlanning = false): Action {
   const input = z.catch(inputSchema, {}).parse(rawInput);
   const path = input.file_path ?? input.notebook_path ?? input.path;
   const kind = LOOKUPS.get(tool);
   if (kind) return { type: 'lookup', kind, path, url: input.url };
   if (EDITS.has(tool)) return { type: 'edit', paths: path ? [path] : [] };
-  if (DELEGATION.has(tool)) return { type: 'delegate', agentType: input.subagent_type };
+  if (DELEGATION.has(tool)) return delegation(tool, input, isPlanning);
   if (COORDINATION.has(tool)) return { type: 'coordinate' };
   if (tool === 'Skill') return { type: 'skill', name: input.skill?.replace(/^\//, '') ?? '' };
   if (tool.startsWith('mcp__') || MCP_RESOURCES.has(tool)) return { type: 'mcp' };
@@ -59,4 +71,26 @@ export function actionOf(tool: string, rawInput: unknown): Action {
   }
   // Without a command, Monitor only listens to a socket.
   return { type: tool === 'Monitor' ? 'coordinate' : 'unknown' };
+}
+
+function delegation(tool: string, input: z.infer<typeof inputSchema>, isPlanning: boolean): Action {
+  const { subagent_type: agentType = 'general-purpose', description, prompt } = input;
+  if (!SUBAGENT_TOOLS.includes(tool)) return { type: 'delegate' };
+  const onlyReads = READING_AGENTS.includes(agentType);
+  if (!prompt || !(onlyReads || GENERAL_AGENTS.includes(agentType))) return { type: 'delegate', agentType };
+  const request = [description, prompt].filter(Boolean).join('\n\n');
+  return { type: 'delegate', agentType, handover: { request, isReadOnly: onlyReads || isPlanning } };
+}
+
+/** Whether Claude Code's own rules deny or ask about a subagent call. */
+export function isRestricted({ action }: ToolCall, project: Project, env: Environment): boolean {
+  const folders = [project.root, project.checkout, env.CLAUDE_PROJECT_DIR || project.checkout];
+  const files = [...MANAGED_SETTINGS, ...folders.flatMap((folder) => Object.values(settingsFiles(folder, env)))];
+  const subject = {
+    tools: SUBAGENT_TOOLS,
+    texts: action.type === 'delegate' && action.agentType ? [action.agentType] : [],
+  };
+  return files
+    .map(readPermissions)
+    .some(({ deny, ask }) => [...deny, ...ask].some((rule) => coversTool(parseRule(rule), subject)));
 }

@@ -1,9 +1,11 @@
 import { type Command, Option } from 'commander';
 import { isGroup, parseTypedSetting, SETTING_SCHEMAS, schemaOf, valueAt } from '../../../config/keys';
 import { LAYERS, type Layer, layerFile } from '../../../config/layers';
+import type { Settings } from '../../../config/schema';
 import { readLayerToChange, writeSettings } from '../../../config/write';
 import { UserError } from '../../../errors';
 import { plainText } from '../../../text/plain';
+import { redact } from '../../../text/redact';
 import { jsonOption } from '../../arguments';
 import { projectHere, settingsOf } from '../../here';
 import { colours, print, printJson, printWarning } from '../../output';
@@ -30,7 +32,8 @@ export function configCommand(program: Command): void {
 
 function show({ json }: { json?: boolean }): void {
   const project = projectHere();
-  const { settings, sources, untrusted } = settingsOf(project);
+  const { settings: loaded, sources, untrusted } = settingsOf(project);
+  const settings = withoutKey(loaded);
   const files = Object.fromEntries(LAYERS.map((layer) => [layer, layerFile(layer, project, process.env)]));
   const sourceOf = (key: string): string => sources.get(key)?.join(' + ') ?? 'default';
   const keys = [...SETTING_SCHEMAS.keys()];
@@ -46,7 +49,7 @@ function show({ json }: { json?: boolean }): void {
 
 function get(key: string, { json }: { json?: boolean }): void {
   if (!isGroup(key)) schemaOf(key);
-  const value = valueAt(settingsOf(projectHere()).settings, key);
+  const value = valueAt(withoutKey(settingsOf(projectHere()).settings), key);
   print(typeof value === 'string' && !json ? plainText(value) : shown(value));
 }
 
@@ -75,6 +78,14 @@ function reset(key: string | undefined, flags: LayerFlags): void {
   const removals = Object.fromEntries([...SETTING_SCHEMAS.keys()].filter(isMeant).map((name) => [name, undefined]));
   const file = writeSettings(layerOf(flags), projectHere(), process.env, removals);
   print(plainText(`Reset ${key ?? 'the settings'} in ${file}`));
+}
+
+function withoutKey(settings: Settings): Settings {
+  return {
+    ...settings,
+    orchestrator_api_key:
+      settings.orchestrator_api_key && redact(settings.orchestrator_api_key, [settings.orchestrator_api_key]),
+  };
 }
 
 function layerOf({ user, team }: LayerFlags): Layer {

@@ -1,0 +1,35 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { Refusal } from '../jobs/codes';
+import type { Engine } from '../jobs/engine';
+import type { LiveAttempt } from '../jobs/live-attempt';
+import type { JobRecord } from '../jobs/records';
+
+/** Who is calling: the owner, or the worker of one running attempt. */
+export type Caller = { role: 'owner'; attempt?: undefined } | { role: 'worker'; attempt: LiveAttempt };
+
+export function identify(key: string | undefined, ownerKeys: readonly string[], engine: Engine): Caller {
+  if (!key) throw new Refusal('auth_failed', 'X-API-Key: the header is missing');
+  if (ownerKeys.some((ownerKey) => isSameSecret(key, ownerKey))) return { role: 'owner' };
+  const attempt = [...engine.attempts.values()].find(({ spec }) => isSameSecret(key, spec.token));
+  if (attempt) return { role: 'worker', attempt };
+  throw new Refusal('auth_failed', "X-API-Key: the key is wrong, or is a worker's token whose attempt has ended");
+}
+
+/** Compares in constant time. */
+export function isSameSecret(given: string, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(secret));
+}
+
+/** A job that the caller may see: for a worker, one that its attempt made, or one below that. */
+export function jobFor({ attempt }: Caller, id: string, engine: Engine): JobRecord {
+  const find = (jobId: string): JobRecord | undefined =>
+    engine.jobs.get(jobId)?.record ?? engine.services.ledger.job(jobId);
+  const job = find(id);
+  if (!job) throw new Refusal('not_found', `there is no job ${/^[\w-]{1,30}$/.test(id) ? id : 'with that id'}`);
+  if (!attempt) return job;
+  for (let above: JobRecord | undefined = job; above; above = find(above.parentJobId ?? '')) {
+    if (above.parentAttemptId === attempt.record.id) return job;
+  }
+  throw new Refusal('permission_denied', `job ${id} is outside this worker's subtree`);
+}

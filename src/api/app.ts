@@ -1,0 +1,103 @@
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import type * as z from 'zod';
+import { version } from '../../package.json';
+import { API_PREFIX } from '../config/api-access';
+import { messageOf } from '../errors';
+import { Refusal } from '../jobs/codes';
+import { describeIssues } from '../jobs/submission';
+import { redact } from '../text/redact';
+import { identify, jobFor } from './access';
+import type { Coordinator, Route } from './route';
+import { ROUTES } from './routes';
+
+const MAX_BODY_BYTES = 1024 * 1024;
+const MAX_NESTING = 32;
+
+const STATUSES: Partial<Record<Refusal['code'], ContentfulStatusCode>> = {
+  invalid_request: 400,
+  auth_failed: 401,
+  permission_denied: 403,
+  not_found: 404,
+  payload_too_large: 413,
+  depth_exceeded: 422,
+  circular_request: 422,
+};
+
+/** The coordinator's REST API. */
+export function createApp(coordinator: Coordinator): Hono {
+  const app = new Hono();
+  const callerOf = (http: Context) => identify(http.req.header('X-API-Key'), coordinator.ownerKeys, coordinator.engine);
+  app.get('/health', (http) => {
+    const challenge = http.req.query('challenge');
+    return http.json({ status: 'ok', version, proof: challenge && coordinator.prove(challenge) });
+  });
+  app.get('/openapi.json', async (http) => {
+    callerOf(http);
+    return http.json((await import('./openapi')).openApiDocument(ROUTES));
+  });
+  for (const route of ROUTES) {
+    app.on(route.method, API_PREFIX + route.path.replace(/\{(\w+)\}/g, ':$1'), async (http) => {
+      const caller = callerOf(http);
+      if (route.only && route.only !== caller.role)
+        throw new Refusal('permission_denied', `only the ${route.only} may do this`);
+      const { engine } = coordinator;
+      const job = () => jobFor(caller, http.req.param('id') ?? '', engine);
+      const reply = await route.handle({ coordinator, engine, caller, job, http, ...(await inputOf(route, http)) });
+      return reply instanceof Response ? reply : http.json(reply);
+    });
+  }
+  app.notFound((http) => errorReply(new Refusal('not_found', `there is no such ${http.req.method} route`), http));
+  app.onError(errorReply);
+  return app;
+}
+
+const limitBody = bodyLimit({
+  maxSize: MAX_BODY_BYTES,
+  onError(http) {
+    // The rest of the body is never read, so the connection cannot serve another request.
+    http.header('Connection', 'close');
+    throw new Refusal('payload_too_large', 'body: it is over the limit of 1 MiB');
+  },
+});
+
+async function inputOf(route: Route, http: Context): Promise<{ query: unknown; body: unknown }> {
+  const query = route.query && checked(route.query, http.req.query());
+  if (!route.body) return { query, body: undefined };
+  let text = '';
+  await limitBody(http, async () => {
+    text = await http.req.text();
+  });
+  return { query, body: checked(route.body, parseBody(text)) };
+}
+
+function parseBody(text: string): unknown {
+  let body: unknown;
+  try {
+    body = JSON.parse(text || '{}');
+  } catch {
+    throw new Refusal('invalid_request', 'body: it is not valid JSON');
+  }
+  if (isDeeperThan(MAX_NESTING, body))
+    throw new Refusal('invalid_request', `body: it is nested deeper than ${MAX_NESTING}`);
+  return body;
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
+function checked(schema: z.ZodType, value: unknown): unknown {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  throw new Refusal('invalid_request', describeIssues(result.error));
+}
+
+function errorReply(error: unknown, http: Context): Response {
+  const message = redact(messageOf(error));
+  if (error instanceof Refusal) return http.json({ error: { code: error.code, message } }, STATUSES[error.code] ?? 409);
+  console.error(redact(error instanceof Error ? String(error.stack) : message));
+  return http.json({ error: { code: 'internal', message } }, 500);
+}

@@ -1,0 +1,58 @@
+import { createReadStream, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import * as z from 'zod';
+import { PRIVATE_FOLDER } from '../../config/folders';
+import { applyJob } from '../../jobs/apply';
+import { changeOf, changesOf } from '../../jobs/changes';
+import { newId } from '../../jobs/ids';
+import { runFolder } from '../../jobs/logs';
+import { environmentSchema } from '../../jobs/submission';
+import { route } from '../route';
+import { appliedSchema, changesSchema } from '../schemas';
+import { attemptQuery } from './reports';
+
+export const CHANGE_ROUTES = [
+  route({
+    method: 'get',
+    path: '/jobs/{id}/changes',
+    summary: "A job's change, and those that are kept apart from it",
+    reply: changesSchema,
+    async handle({ engine: { services }, job }) {
+      const changes = [];
+      for (const { change, store, ...owner } of changesOf(job(), services)) {
+        changes.push({ ...owner, files: await store.changedFiles(change) });
+      }
+      return { changes };
+    },
+  }),
+  route({
+    method: 'get',
+    path: '/jobs/{id}/diff',
+    summary: "A job's patch, or one attempt's",
+    query: attemptQuery,
+    reply: 'text/x-diff',
+    async handle({ engine: { services }, coordinator, job, query, http }) {
+      const { change, store } = changeOf(job(), query, services);
+      http.header('Content-Type', 'text/x-diff');
+      if (!change) return http.body('');
+      const folder = runFolder(coordinator.folder, job().runId);
+      const file = join(folder, `${newId()}.patch`);
+      mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+      await store.writePatch(change, file);
+      const patch = createReadStream(file).once('open', () => rmSync(file));
+      return http.body(Readable.toWeb(patch) as ReadableStream);
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/jobs/{id}/apply',
+    summary: "Bring a job's change, or one task's, into the person's tree: wholly or not at all",
+    only: 'owner',
+    body: z.strictObject({ ...attemptQuery.shape, env: environmentSchema.optional() }),
+    reply: appliedSchema,
+    async handle({ engine, coordinator, job, body: { env = coordinator.defaults.env, ...which } }) {
+      return { job_id: job().id, files: await applyJob(job(), which, env, engine.services) };
+    },
+  }),
+];

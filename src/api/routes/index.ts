@@ -1,0 +1,6 @@
+import type { Route } from '../route';
+import { CHANGE_ROUTES } from './changes';
+import { CONTROL_ROUTES } from './control';
+import { REPORT_ROUTES } from './reports';
+
+export const ROUTES: Route[] = [...CONTROL_ROUTES, ...REPORT_ROUTES, ...CHANGE_ROUTES];

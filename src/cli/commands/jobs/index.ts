@@ -1,0 +1,5 @@
+import { delegateCommand } from './delegate';
+import { jobsCommand } from './jobs';
+import { serveCommand } from './serve';
+
+export const JOB_COMMANDS = [delegateCommand, jobsCommand, serveCommand];

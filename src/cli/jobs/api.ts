@@ -1,0 +1,86 @@
+import type { Applied, JobChanges, JobList, JobLogs, JobTree, Pruned } from '../../api/schemas';
+import { jobPath, RecursiveOrchestratorClient } from '../../client/client';
+import { API_PREFIX, isApiUrl, URL_ERROR } from '../../config/api-access';
+import type { Environment } from '../../config/folders';
+import { loadSettings } from '../../config/layers';
+import { ensureCoordinator } from '../../coordinator/on-demand';
+import { chosenKey, storedKey } from '../../coordinator/owner-key';
+import { UserError } from '../../errors';
+import type { Which } from '../../jobs/changes';
+import { MARKER_VARIABLE } from '../../workers/marker';
+import { projectHere } from '../here';
+
+/** What this command may tell the coordinator about where it runs. */
+interface Origin {
+  cwd?: string;
+  env?: Record<string, string>;
+}
+
+/** The client, with the routes that only the CLI uses. */
+export class JobsApi extends RecursiveOrchestratorClient {
+  constructor(
+    apiUrl: string,
+    apiKey: string,
+    readonly origin: Origin,
+  ) {
+    super({ apiUrl, apiKey });
+  }
+
+  list(query: { limit?: number; cursor?: string; folder?: string }): Promise<JobList> {
+    return this.connection.json('GET', `${API_PREFIX}/jobs`, { query });
+  }
+
+  tree(id: string, signal?: AbortSignal): Promise<JobTree> {
+    return this.onJob('GET', id, 'tree', { signal });
+  }
+
+  logs(id: string, which: Which): Promise<JobLogs> {
+    return this.onJob('GET', id, 'logs', { query: { ...which } });
+  }
+
+  changes(id: string): Promise<JobChanges> {
+    return this.onJob('GET', id, 'changes');
+  }
+
+  async patch(id: string, which: Which): Promise<Buffer> {
+    return Buffer.concat(
+      await this.connection.stream('GET', jobPath(id, 'diff'), { query: { ...which } }, (reply) => reply.toArray()),
+    );
+  }
+
+  apply(id: string, which: Which = {}): Promise<Applied> {
+    return this.onJob('POST', id, 'apply', { body: { ...which, env: this.origin.env } });
+  }
+
+  retry(id: string): Promise<unknown> {
+    return this.onJob('POST', id, 'retry', { body: { env: this.origin.env } });
+  }
+
+  prune(body: { older_than_days?: number; unapplied?: boolean }): Promise<Pruned> {
+    return this.connection.json('POST', `${API_PREFIX}/prune`, { body });
+  }
+}
+
+/** Whether this command runs inside a job. */
+export function isInJob(env: Environment = process.env): boolean {
+  return env[MARKER_VARIABLE] !== undefined;
+}
+
+/** Connects to the coordinator that the environment or the settings name, else to the local one, started if need be. */
+export async function connectToCoordinator(): Promise<JobsApi> {
+  const { env } = process;
+  const cwd = process.cwd();
+  const { settings } = loadSettings(projectHere(), env);
+  const url = env.ORCHESTRATOR_API_URL || settings.orchestrator_api_url;
+  if (!url) {
+    if (isInJob()) throw new UserError('a worker needs the ORCHESTRATOR_API_URL that it was started with');
+    const address = await ensureCoordinator(env, cwd);
+    // Only a coordinator that has shown itself to be this person's gets their environment.
+    return new JobsApi(address.url, address.key, { cwd, env: { ...env } as Record<string, string> });
+  }
+  if (!isApiUrl(url)) throw new UserError(`ORCHESTRATOR_API_URL: ${URL_ERROR}`);
+  const isLocal = !isInJob() && ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
+  const key = chosenKey(env, settings) ?? (isLocal ? storedKey(env) : undefined);
+  if (!key) throw new UserError(`${url} needs a key: set ORCHESTRATOR_API_KEY`);
+  return new JobsApi(url, key, isLocal ? { cwd } : {});
+}

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { parseJsonText, readTextFile } from '../../config/json-file';
+import { setValueAt } from '../../config/keys';
+import { loadSettings } from '../../config/layers';
+import { UserError } from '../../errors';
+import type { JobConfig, TaskInput } from '../../jobs/submission';
+import { projectHere } from '../here';
+import { printWarning } from '../output';
+import { connectToCoordinator, isInJob } from './api';
+import { type FollowOptions, followJob } from './follow';
+
+export interface DelegateOptions extends FollowOptions, Pick<JobConfig, 'agent' | 'model'> {
+  tasks?: string;
+  plan?: boolean;
+  inPlace?: boolean;
+  readOnly?: boolean;
+  allow?: string[];
+  session?: string;
+  idempotencyKey?: string;
+}
+
+const LOCKFILES =
+  `package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb uv.lock poetry.lock Pipfile.lock Cargo.lock
+  Gemfile.lock composer.lock mix.lock go.sum`.split(/\s+/);
+
+/** Submits a job from the command line, and follows it. `limits` are by their settings' dotted keys. */
+export async function delegate(typed: string, options: DelegateOptions, limits: [string, unknown][]): Promise<void> {
+  const request = typed === '-' ? await text(process.stdin) : typed;
+  const tasks = options.tasks === undefined ? undefined : readTasks(options.tasks);
+  const api = await connectToCoordinator();
+  const config: JobConfig = {
+    cwd: api.origin.cwd,
+    enable_ai_analysis: options.plan,
+    in_place: options.inPlace,
+    read_only: options.readOnly,
+    agent: options.agent,
+    model: options.model,
+    allowed_tools: options.allow,
+    session_id: options.session,
+  };
+  for (const [key, value] of limits) setValueAt(config, key, value);
+  if (!options.inPlace && !options.readOnly && !isInJob()) warnOfMissingSetup();
+  const { idempotencyKey } = options;
+  await followJob(api, api.submitJob(request, { tasks, config, env: api.origin.env, idempotencyKey }), {
+    ...options,
+    ownsJob: true,
+  });
+}
+
+// The coordinator checks the tasks themselves.
+function readTasks(file: string): TaskInput[] {
+  const content = readTextFile(file);
+  if (content === undefined) throw new UserError(`--tasks: there is no file ${file}`);
+  const tasks = parseJsonText(content, file);
+  if (!Array.isArray(tasks)) throw new UserError(`${file} must hold a JSON list of tasks`);
+  return tasks;
+}
+
+function warnOfMissingSetup(): void {
+  const project = projectHere();
+  const has = (name: string): boolean => existsSync(join(project.checkout, name));
+  const lockfile = LOCKFILES.find(has);
+  if (!lockfile || !has('.git') || loadSettings(project, process.env).settings.worker.setup !== undefined) return;
+  printWarning(
+    `workspaces start without installed dependencies, and there is a ${lockfile}. To install them in each: orchestrator config set worker.setup 'COMMAND'`,
+  );
+}

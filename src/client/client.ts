@@ -1,0 +1,107 @@
+import { randomUUID } from 'node:crypto';
+import type { JobResults, JobStatus } from '../api/schemas';
+import { API_PREFIX, KEY_ERROR } from '../config/api-access';
+import type { JobConfig, Submission } from '../jobs/submission';
+import { Connection, type ConnectionOptions, type RequestOptions } from './connection';
+import { OrchestratorError } from './errors';
+
+export interface ClientOptions extends ConnectionOptions {
+  apiKey: string;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+/** A job's `config` fields may stand here themselves, or under `config` as in the API's body. */
+export interface SubmitOptions extends JobConfig, Omit<Submission, 'request'>, CallOptions {
+  /** Give your own to make a submission safe to repeat across processes. */
+  idempotencyKey?: string;
+}
+
+// Short of the idle limits of common proxies.
+const LONG_POLL_SECONDS = 25;
+
+/** Submits jobs to a coordinator and follows them. */
+export class RecursiveOrchestratorClient {
+  protected readonly connection: Connection;
+
+  constructor(options: ClientOptions) {
+    if (options.apiKey === undefined) throw new OrchestratorError('invalid_request', `apiKey: ${KEY_ERROR}`);
+    this.connection = new Connection(options);
+  }
+
+  /** Submits a job and gives its id. A retry after a lost reply gets the same job. */
+  async submitJob(request: string, options: SubmitOptions = {}): Promise<string> {
+    const { tasks, env, config, signal, idempotencyKey = randomUUID(), ...fields } = options;
+    const body = { request, tasks, env, config: { ...fields, ...config } };
+    const headers = { 'Idempotency-Key': idempotencyKey };
+    return (
+      await this.connection.json<{ job_id: string }>('POST', `${API_PREFIX}/orchestrate`, { body, headers, signal })
+    ).job_id;
+  }
+
+  /** Yields the job's status now and whenever it changes, the last time with its results. */
+  async *pollJob(id: string, options?: CallOptions | AbortSignal): AsyncGenerator<JobStatus, void, undefined> {
+    let status = await this.onJob<JobStatus>('GET', id, 'status', callOptions(options));
+    yield status;
+    while (!status.code) {
+      const { revision } = status;
+      status = await this.waitForStatus(id, revision, options);
+      if (status.code || status.revision !== revision) yield status;
+    }
+  }
+
+  /** The results so far. */
+  getResults(id: string, options?: CallOptions | AbortSignal): Promise<JobResults> {
+    return this.onJob('GET', id, 'results', callOptions(options));
+  }
+
+  /** Waits until the job has ended, however long that takes. A job that failed is a result, not an exception. */
+  async waitForCompletion(id: string, options?: CallOptions | AbortSignal): Promise<JobResults> {
+    for (;;) {
+      const {
+        progress: _progress,
+        revision: _revision,
+        results,
+        ...job
+      } = await this.waitForStatus(id, undefined, options);
+      if (results) return { ...job, results };
+    }
+  }
+
+  /** Cancels the job and all below it, and gives its status once none of their processes is left. */
+  cancelJob(id: string, options?: CallOptions | AbortSignal): Promise<JobStatus> {
+    return this.onJob('POST', id, 'cancel', callOptions(options));
+  }
+
+  /** Closes the connections. Calls under way fail with the code `cancelled`; their jobs go on. */
+  close(): void {
+    this.connection.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  protected onJob<Reply>(method: 'GET' | 'POST', id: string, action: string, options?: RequestOptions): Promise<Reply> {
+    return this.connection.json(method, jobPath(id, action), options);
+  }
+
+  private waitForStatus(
+    id: string,
+    revision: number | undefined,
+    options?: CallOptions | AbortSignal,
+  ): Promise<JobStatus> {
+    const wait = Math.min(LONG_POLL_SECONDS, this.connection.timeoutMs / 2000);
+    return this.onJob('GET', id, 'status', { ...callOptions(options), query: { wait, revision } });
+  }
+}
+
+export function jobPath(id: string, action: string): string {
+  return `${API_PREFIX}/jobs/${encodeURIComponent(id)}/${action}`;
+}
+
+function callOptions(options: CallOptions | AbortSignal = {}): CallOptions {
+  return { signal: options instanceof AbortSignal ? options : options.signal };
+}

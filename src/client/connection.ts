@@ -1,0 +1,167 @@
+import { once } from 'node:events';
+import { Agent, type IncomingMessage, request } from 'node:http';
+import { setTimeout as delay } from 'node:timers/promises';
+import pRetry from 'p-retry';
+import { isApiUrl, KEY_ERROR, KEY_SHAPE, URL_ERROR } from '../config/api-access';
+import { codeOf, messageOf } from '../errors';
+import { OrchestratorError } from './errors';
+
+export interface ConnectionOptions {
+  apiUrl: string;
+  apiKey?: string;
+  /** How long one request may take. */
+  timeoutMs?: number;
+  /** How often a request is sent again after a transient fault. */
+  maxRetries?: number;
+}
+
+export interface RequestOptions {
+  query?: Record<string, string | number | undefined>;
+  body?: unknown;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+type Method = 'GET' | 'POST';
+
+const DEFAULT_TIMEOUT_MS = 300_000;
+const DEFAULT_RETRIES = 3;
+const FIRST_RETRY_MS = 100;
+const MAX_RETRY_AFTER_MS = 60_000;
+const TRANSIENT_STATUSES = [408, 429, 500, 502, 503, 504];
+
+/**
+ * Requests to one coordinator, over connections that are kept open. It is built on `node:http`, since `fetch` takes
+ * longer to load than a call takes, and would follow a redirect with the key.
+ */
+export class Connection {
+  readonly timeoutMs: number;
+  readonly #url: string;
+  readonly #key?: string;
+  readonly #retries: number;
+  readonly #closed = new AbortController();
+  #agent?: Promise<Agent>;
+
+  constructor({ apiUrl, apiKey, timeoutMs = DEFAULT_TIMEOUT_MS, maxRetries = DEFAULT_RETRIES }: ConnectionOptions) {
+    const refuse = (problem: string): OrchestratorError => new OrchestratorError('invalid_request', problem);
+    if (!isApiUrl(apiUrl)) throw refuse(`apiUrl: ${URL_ERROR}`);
+    if (apiKey !== undefined && !KEY_SHAPE.test(apiKey)) throw refuse(`apiKey: ${KEY_ERROR}`);
+    if (!(timeoutMs > 0 && timeoutMs < 2 ** 31)) throw refuse('timeoutMs: expected a positive number of milliseconds');
+    if (!Number.isInteger(maxRetries) || maxRetries < 0) throw refuse('maxRetries: expected a whole number, 0 or more');
+    this.#url = apiUrl.replace(/\/$/, '');
+    this.#key = apiKey;
+    this.#retries = maxRetries;
+    this.timeoutMs = timeoutMs;
+  }
+
+  /** Sends a request and gives its JSON reply. It may be sent again, so it must be safe to repeat. */
+  json<Reply>(method: Method, path: string, options: RequestOptions = {}): Promise<Reply> {
+    return this.stream(method, path, options, async (response) => {
+      const text = await textOf(response);
+      try {
+        return JSON.parse(text);
+      } catch {
+        throw new OrchestratorError('invalid_output', `${this.#url} did not answer with JSON`, response.statusCode);
+      }
+    });
+  }
+
+  /** Sends a request and has `read` consume a successful reply. */
+  async stream<Reply>(
+    method: Method,
+    path: string,
+    options: RequestOptions,
+    read: (response: IncomingMessage) => Promise<Reply>,
+  ): Promise<Reply> {
+    const signal = AbortSignal.any([this.#closed.signal, ...(options.signal ? [options.signal] : [])]);
+    try {
+      return await pRetry(() => this.#send(method, path, { ...options, signal }, read), {
+        retries: this.#retries,
+        minTimeout: FIRST_RETRY_MS,
+        randomize: true,
+        signal,
+        async shouldRetry({ error }) {
+          if (!(error instanceof OrchestratorError) || !isTransient(error)) return false;
+          if (error.retryAfterMs) await delay(error.retryAfterMs, undefined, { signal });
+          return true;
+        },
+      });
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      throw new OrchestratorError(
+        'cancelled',
+        this.#closed.signal.aborted ? 'the client is closed' : 'the call was aborted',
+      );
+    }
+  }
+
+  close(): void {
+    this.#closed.abort();
+    void this.#agent?.then((agent) => agent.destroy());
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  async #send<Reply>(
+    method: Method,
+    path: string,
+    options: RequestOptions,
+    read: (response: IncomingMessage) => Promise<Reply>,
+  ): Promise<Reply> {
+    const url = new URL(this.#url + path);
+    for (const [name, value] of Object.entries(options.query ?? {}))
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    this.#agent ??= agentFor(url);
+    const headers = {
+      'Content-Type': 'application/json',
+      ...(this.#key && { 'X-API-Key': this.#key }),
+      ...options.headers,
+    };
+    const body = Buffer.isBuffer(options.body) ? options.body : JSON.stringify(options.body);
+    const outgoing = request(url, { method, headers, agent: await this.#agent, signal: options.signal });
+    let hasTimedOut = false;
+    const timer = setTimeout(() => {
+      hasTimedOut = true;
+      outgoing.destroy();
+    }, this.timeoutMs);
+    try {
+      // A refusal may come while the body is still being sent, and the failed write after it.
+      const [response] = await once(outgoing.on('error', () => undefined).end(body), 'response');
+      return response.statusCode < 300 ? await read(response) : await this.#throwRefusal(response);
+    } catch (error) {
+      if (error instanceof OrchestratorError) throw error;
+      if (hasTimedOut)
+        throw new OrchestratorError('timeout', `${this.#url} did not answer within ${this.timeoutMs} ms`);
+      throw new OrchestratorError('network', `${this.#url} cannot be reached: ${messageOf(error) || codeOf(error)}`);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  async #throwRefusal(response: IncomingMessage): Promise<never> {
+    const { statusCode, headers } = response;
+    const body = await textOf(response)
+      .then(JSON.parse)
+      .catch(() => undefined);
+    const { code = 'http_error', message = `${this.#url} answered ${statusCode}` } = body?.error ?? {};
+    const retryAfterMs = Math.min(Number(headers['retry-after']) * 1000, MAX_RETRY_AFTER_MS) || undefined;
+    const withoutKey = this.#key ? String(message).replaceAll(this.#key, '[redacted]') : String(message);
+    throw new OrchestratorError(String(code), withoutKey, statusCode, retryAfterMs);
+  }
+}
+
+function isTransient({ code, status }: OrchestratorError): boolean {
+  return status === undefined ? code === 'network' || code === 'timeout' : TRANSIENT_STATUSES.includes(status);
+}
+
+async function agentFor({ protocol }: URL): Promise<Agent> {
+  // With a timeout of its own, an agent heeds the server's hint of when an idle connection closes.
+  const options = { keepAlive: true, timeout: DEFAULT_TIMEOUT_MS };
+  return protocol === 'https:' ? new (await import('node:https')).Agent(options) : new Agent(options);
+}
+
+async function textOf(response: IncomingMessage): Promise<string> {
+  return (await response.setEncoding('utf8').toArray()).join('');
+}

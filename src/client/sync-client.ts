@@ -1,0 +1,66 @@
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import type { JobResults } from '../api/schemas';
+import { bundlePath } from '../package-root';
+import { type ClientOptions, RecursiveOrchestratorClient, type SubmitOptions } from './client';
+import { OrchestratorError } from './errors';
+
+export type SyncCall =
+  { method: 'submitJob'; request: string; options: SubmitOptions } | { method: 'waitForCompletion'; id: string };
+export type SyncReply = { value: unknown } | { error: Pick<OrchestratorError, 'code' | 'message' | 'status'> };
+
+export interface ThreadData {
+  options: ClientOptions;
+  port: MessagePort;
+  /** The thread sets its one cell to 1 when it has started, and each time that it has replied. */
+  bell: Int32Array;
+}
+
+const START_MS = 30_000;
+
+/** Blocking calls, for scripts. The usual client makes them on a thread of its own. */
+export class RecursiveOrchestratorSyncClient {
+  readonly #channel = new MessageChannel();
+  readonly #bell = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  #thread?: Worker;
+
+  constructor(options: ClientOptions) {
+    // Bad options are refused here, where the caller can catch it.
+    new RecursiveOrchestratorClient(options).close();
+    const workerData: ThreadData = { options, port: this.#channel.port2, bell: this.#bell };
+    this.#thread = new Worker(bundlePath('sync-thread.js'), {
+      workerData,
+      transferList: [workerData.port],
+      execArgv: [],
+    });
+    this.#thread.unref();
+    if (Atomics.wait(this.#bell, 0, 0, START_MS) === 'timed-out')
+      throw new OrchestratorError('timeout', "the client's thread did not start");
+  }
+
+  submitJob(request: string, options: Omit<SubmitOptions, 'signal'> = {}): string {
+    return this.#call({ method: 'submitJob', request, options }) as string;
+  }
+
+  waitForCompletion(id: string): JobResults {
+    return this.#call({ method: 'waitForCompletion', id }) as JobResults;
+  }
+
+  close(): void {
+    void this.#thread?.terminate();
+    this.#thread = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  #call(call: SyncCall): unknown {
+    if (!this.#thread) throw new OrchestratorError('cancelled', 'the client is closed');
+    Atomics.store(this.#bell, 0, 0);
+    this.#channel.port1.postMessage(call);
+    while (Atomics.load(this.#bell, 0) === 0) Atomics.wait(this.#bell, 0, 0);
+    const reply: SyncReply = receiveMessageOnPort(this.#channel.port1)?.message;
+    if ('error' in reply) throw new OrchestratorError(reply.error.code, reply.error.message, reply.error.status);
+    return reply.value;
+  }
+}

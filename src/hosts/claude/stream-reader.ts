@@ -1,0 +1,137 @@
+import { isRecord } from '../../config/json-file';
+import { type Code, codeOfStatus } from '../../jobs/codes';
+import type { AttemptEvent } from '../../jobs/dispatcher';
+import type { Action } from '../../policy/types';
+import { toolCallLine, toolResultLine } from '../log-lines';
+import { mayChangeFiles, rulesForCommand } from '../refusals';
+import type { AgentEnding, StreamReader } from '../worker-types';
+import { type Block, type Result, type StreamEvent, streamEvent } from './stream-events';
+import { StreamMeter } from './stream-meter';
+import { actionOf } from './tools';
+
+// The host writes its own errors as a model's messages.
+const SYNTHETIC_MODEL = '<synthetic>';
+
+const TERMINAL_CODES: Record<string, Code> = {
+  budget_exhausted: 'budget_exhausted',
+  structured_output_retry_exhausted: 'invalid_output',
+  aborted_tools: 'worker_lost',
+  aborted_streaming: 'worker_lost',
+};
+
+/** Reads `claude -p --output-format stream-json`. Neither its exit code nor its `subtype` tells how a run ended. */
+export class ClaudeStreamReader implements StreamReader {
+  private readonly meter: StreamMeter;
+  private readonly openCalls = new Map<string, Action>();
+  private readonly refused = new Set<string>();
+  private result?: Result;
+  private retryAfterMs?: number;
+  private madeChanges = false;
+
+  constructor(private readonly report: (event: AttemptEvent) => void) {
+    this.meter = new StreamMeter((amounts) => report({ type: 'usage', amounts }));
+  }
+
+  read(line: Record<string, unknown>): boolean {
+    const { data: event } = streamEvent.safeParse(line);
+    if (event?.type === 'assistant') this.readAssistant(event);
+    if (event?.type === 'user') for (const block of event.message.content) this.readToolResult(block);
+    if (event?.type === 'system') this.readSystem(event);
+    if (event?.type === 'result') this.readResult(event);
+    if (event?.type === 'stream_event' && event.event.usage) {
+      this.meter.finalOutput(event.api_message_id ?? '', event.event.usage.output_tokens);
+    }
+    return line.type !== 'stream_event';
+  }
+
+  finish(): AgentEnding | undefined {
+    const { result } = this;
+    // With work in the background, a result may be followed by more.
+    if (!result || !this.meter.isSettled) return undefined;
+    const code = codeOfResult(result);
+    const text = result.result ?? result.errors.join('\n');
+    return {
+      code,
+      message: code === 'ok' ? undefined : text || `Claude Code ended with ${result.terminal_reason}`,
+      text: code === 'ok' ? text : '',
+      structured: result.structured_output,
+      retryAfterMs: this.retryAfterMs,
+      unknown: [],
+      refused: [...this.refused],
+      madeChanges: this.madeChanges,
+    };
+  }
+
+  private readAssistant({ message }: StreamEvent<'assistant'>): void {
+    if (message.model !== SYNTHETIC_MODEL) this.meter.message(message.id, message.model, message.usage);
+    for (const { type, text, id, name, input } of message.content) {
+      if (text) this.report({ type: 'log', text: `${text}\n` });
+      if (type !== 'tool_use' || !id || !name) continue;
+      const action = looseActionOf(name, input);
+      this.openCalls.set(id, action);
+      this.report({ type: 'log', text: toolCallLine(name, input) });
+      // A subagent may take as long as its task does; its own calls are timed.
+      if (action.type !== 'delegate') this.report({ type: 'tool-start', id });
+    }
+  }
+
+  private readToolResult({ tool_use_id: id, is_error, content }: Block): void {
+    if (!id) return;
+    const action = this.openCalls.get(id);
+    this.openCalls.delete(id);
+    if (!is_error && !this.madeChanges) {
+      this.madeChanges = action?.type === 'edit' || (action?.type === 'shell' && mayChangeFiles(action.command));
+    }
+    const texts = [content].flat().map((part) => (isRecord(part) ? part.text : part));
+    this.report({ type: 'log', text: toolResultLine(texts.join('\n'), is_error) });
+    this.report({ type: 'tool-used', id });
+    this.report({ type: 'tool-end', id });
+  }
+
+  private readSystem({
+    subtype,
+    task_id = '',
+    task_type,
+    tool_use_id,
+    retry_delay_ms,
+    error,
+  }: StreamEvent<'system'>): void {
+    if (subtype === 'api_retry') {
+      this.retryAfterMs = retry_delay_ms;
+      this.report({ type: 'usage', amounts: { model_calls: 1 } });
+      this.report({ type: 'log', text: `The model's API failed (${error}); Claude Code tries again.\n` });
+    }
+    // A command in the background outlives its call's result, and stays on the call's clock.
+    if (subtype === 'task_started' && task_type === 'local_bash')
+      this.report({ type: 'tool-start', id: task_id, continues: tool_use_id });
+    if (subtype === 'task_notification') this.report({ type: 'tool-end', id: task_id });
+  }
+
+  private readResult(result: Result): void {
+    this.result = result;
+    this.meter.settle(result);
+    if (result.api_error_status) this.report({ type: 'usage', amounts: { model_calls: 1 } });
+    for (const { tool_name, tool_input } of result.permission_denials) {
+      const action = looseActionOf(tool_name, tool_input);
+      const path = action.type === 'edit' ? action.paths[0] : undefined;
+      const rules = action.type === 'shell' ? rulesForCommand(action.command) : [path ? `Edit(/${path})` : tool_name];
+      for (const rule of rules) this.refused.add(rule);
+    }
+  }
+}
+
+function codeOfResult({ is_error, terminal_reason = '', api_error, api_error_status }: Result): Code {
+  if (!is_error && terminal_reason === 'completed') return 'ok';
+  if (terminal_reason !== 'api_error') return TERMINAL_CODES[terminal_reason] ?? 'task_failed';
+  if (api_error_status) return codeOfStatus(api_error_status);
+  return api_error === 'no_credential' ? 'auth_failed' : 'network';
+}
+
+// A model may send input that the tool's own schema refuses.
+function looseActionOf(tool: string, input: unknown): Action {
+  try {
+    return actionOf(tool, input);
+  } catch {
+    return { type: 'unknown' };
+  }
+}

@@ -1,0 +1,103 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PRIVATE_FILE } from '../../config/folders';
+import { isRecord } from '../../config/json-file';
+import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
+import { absolutePattern, deniesChange, readRules, rulesAt } from './permissions';
+import { workerHookEntries } from './registration';
+import { ClaudeStreamReader } from './stream-reader';
+
+// The last two make subagents' calls and each call's output tokens show while the agent runs.
+const HEADLESS = [
+  '-p',
+  '--output-format',
+  'stream-json',
+  '--verbose',
+  '--forward-subagent-text',
+  '--include-partial-messages',
+];
+// No permission mode keeps an agent from writing what the person's rules allow; a short list of tools does.
+const READ_ONLY = [
+  '--tools',
+  'Read,Grep,Glob,WebFetch,WebSearch',
+  '--strict-mcp-config',
+  '--permission-mode',
+  'default',
+];
+const OWN_COMMANDS = [
+  'delegate',
+  'jobs wait',
+  'jobs show',
+  'jobs logs',
+  'jobs diff',
+  'jobs tree',
+  'jobs list',
+  'jobs cancel',
+];
+// These belong to the session that submitted the job.
+const SESSION_VARIABLE =
+  /^(?:CLAUDECODE|CLAUDE_(?:PID|PROJECT_DIR|ENV_FILE|EFFORT|CODE_(?:ENTRYPOINT|SESSION_\w+|CHILD_\w+|MESSAGING_\w+|SSE_PORT)))$/;
+const PINNED_VARIABLES = ['ORCHESTRATOR_ROLE', 'ORCHESTRATOR_ATTEMPT', 'ORCHESTRATOR_API_URL'];
+// One retry of its own makes it tell the server's retry-after.
+const OWN_RETRIES = '1';
+
+export const claudeWorker: WorkerAdapter = {
+  program: 'claude',
+  installHint: 'npm install --global @anthropic-ai/claude-code',
+  readRules,
+  deniesChange,
+  launch,
+  reader: (report) => new ClaudeStreamReader(report),
+};
+
+function launch(work: AgentWork, place: AgentPlace): Launch {
+  const settingsFile = join(place.scratch, 'settings.json');
+  writeFileSync(settingsFile, settingsText(work, place, settingsFile), { mode: PRIVATE_FILE });
+  const editing = ['--permission-mode', work.bypassesPrompts ? 'bypassPermissions' : 'acceptEdits'];
+  return {
+    args: [
+      ...HEADLESS,
+      ...(work.isReadOnly ? READ_ONLY : editing),
+      ...['--no-session-persistence', '--settings', settingsFile, '--append-system-prompt', work.briefing],
+      ...['--max-budget-usd', String(work.costLeftUsd)],
+      ...(work.model ? ['--model', work.model] : []),
+      ...(work.outputSchema ? ['--json-schema', JSON.stringify(work.outputSchema)] : []),
+    ],
+    env: Object.fromEntries(Object.entries(place.env).filter(([name]) => !SESSION_VARIABLE.test(name))),
+    input: work.prompt,
+  };
+}
+
+// These settings beat a project's, whose `env` would otherwise beat the process's.
+function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: AgentPlace, file: string): string {
+  const { top, protectedFolder, env, hookCommand } = place;
+  const { allow = [], ask = [], deny = [], guards = {} } = rules ?? {};
+  const settings = {
+    ...guards,
+    hooks: isRecord(guards.hooks) ? guards.hooks : {},
+    // Only the person may switch hooks off, and with them the exact count of tool calls.
+    disableAllHooks: guards.disableAllHooks === true,
+    permissions: {
+      allow: rulesAt(top, [
+        ...allow,
+        ...allowedTools,
+        ...OWN_COMMANDS.map((command) => `Bash(orchestrator ${command}:*)`),
+      ]),
+      ask: rulesAt(top, ask),
+      // What an agent does in a worktree of its own would not be collected.
+      deny: [
+        ...rulesAt(top, deny),
+        'EnterWorktree',
+        ...(protectedFolder ? [`Edit(${absolutePattern(protectedFolder)}/**)`] : []),
+      ],
+    },
+    env: {
+      ...Object.fromEntries(PINNED_VARIABLES.map((name) => [name, env[name]])),
+      CLAUDE_CODE_MAX_RETRIES: OWN_RETRIES,
+      // Our timeouts end a command, and they know not to count a wait for a child job.
+      BASH_DEFAULT_TIMEOUT_MS: String(Math.ceil(secondsLeft * 1000)),
+      BASH_MAX_TIMEOUT_MS: String(Math.ceil(secondsLeft * 1000)),
+    },
+  };
+  return workerHookEntries.add(JSON.stringify(settings), file, hookCommand);
+}

@@ -1,0 +1,87 @@
+import type { Environment } from '../config/folders';
+import type { Ending } from '../jobs/codes';
+import type { AttemptEvent } from '../jobs/dispatcher';
+import type { Measure } from '../jobs/usage';
+import type { HostName } from './hook-adapters';
+
+/**
+ * The person's own permission rules for one host, in a form that can travel with a job: a path that starts with a
+ * single `/` starts at the top of the checkout, wherever a copy of it lies.
+ */
+export interface HostRules {
+  allow: string[];
+  ask: string[];
+  deny: string[];
+  /** Other guards that a copy of the checkout would lose, in the host's own form. */
+  guards?: Record<string, unknown>;
+}
+
+/** What an agent is to do, and may do. */
+export interface AgentWork {
+  host: HostName;
+  model?: string;
+  prompt: string;
+  briefing: string;
+  /** A JSON Schema for the answer. The prompt states it too, for hosts that take none. */
+  outputSchema?: object;
+  isReadOnly: boolean;
+  bypassesPrompts: boolean;
+  allowedTools: string[];
+  rules?: HostRules;
+  costLeftUsd: number;
+  secondsLeft: number;
+}
+
+/** Where an agent runs. */
+export interface AgentPlace {
+  cwd: string;
+  /** The top of its workspace or, in place, `cwd`. */
+  top: string;
+  /** The person's checkout, which an agent in a workspace must leave alone. */
+  protectedFolder?: string;
+  /** A private folder for files that the host is given. It goes when the attempt ends. */
+  scratch: string;
+  env: Environment;
+  /** The command that runs our hook, which spends the run's tool calls. */
+  hookCommand: string;
+}
+
+export interface Launch {
+  args: string[];
+  /** The whole environment. */
+  env: Environment;
+  input: string;
+}
+
+export interface AgentEnding extends Ending {
+  text: string;
+  structured?: unknown;
+  retryAfterMs?: number;
+  /** What the host did not report. */
+  unknown: Measure[];
+  /** Rules that would have allowed the calls that the host refused. */
+  refused: string[];
+  /** Whether a call that changes files went through. It matters only in place, where no snapshot tells. */
+  madeChanges: boolean;
+}
+
+/** Turns one run's stream of JSON lines into usage, a log and an ending. */
+export interface StreamReader {
+  /** Takes one line. Gives `false` for one that only repeats what others carry, and so doesn't count as output. */
+  read(line: Record<string, unknown>): boolean;
+  /** `undefined` if the stream never said how the run ended. */
+  finish(exit: { exitCode?: number; stderr: string }): AgentEnding | undefined;
+}
+
+/** How one host runs as a headless worker. */
+export interface WorkerAdapter {
+  program: string;
+  installHint: string;
+  /** The person's rules for a job in `cwd`. Paths below `top`, the checkout's top, become portable. */
+  readRules?(cwd: string, top: string, env: Environment): HostRules;
+  /** Whether the rules forbid changing a file, given by its absolute path in the checkout at `top`. */
+  deniesChange?(rules: HostRules, top: string, env: Environment): (path: string) => boolean;
+  launch(work: AgentWork, place: AgentPlace): Launch;
+  /** `report` takes raw log text: the caller redacts it. */
+  reader(report: (event: AttemptEvent) => void, place: AgentPlace): StreamReader;
+}

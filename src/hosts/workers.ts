@@ -1,0 +1,15 @@
+import type { Environment } from '../config/folders';
+import { claudeWorker } from './claude/worker';
+import { HOST_NAMES, type HostName } from './hook-adapters';
+import type { HostRules, WorkerAdapter } from './worker-types';
+
+export const WORKER_ADAPTERS: Record<HostName, WorkerAdapter> = { claude: claudeWorker };
+
+/** The person's rules for every host, for a job in `cwd`. */
+export function readHostRules(
+  cwd: string,
+  top: string | undefined,
+  env: Environment,
+): Partial<Record<HostName, HostRules>> {
+  return Object.fromEntries(HOST_NAMES.map((host) => [host, WORKER_ADAPTERS[host].readRules?.(cwd, top ?? cwd, env)]));
+}

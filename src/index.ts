@@ -1,0 +1,24 @@
+import type { Explanation } from './hook/explain';
+import { requireBundle } from './package-root';
+
+export type { JobResults, JobStatus, JobUsage, TaskResult } from './api/schemas';
+export { type CallOptions, type ClientOptions, RecursiveOrchestratorClient, type SubmitOptions } from './client/client';
+export { OrchestratorError } from './client/errors';
+export { RecursiveOrchestratorSyncClient } from './client/sync-client';
+export type { Explanation } from './hook/explain';
+export type { Code } from './jobs/codes';
+export { type DepthCheck, detectCircularReference, validateDepth } from './jobs/recursion';
+export type { JobConfig, TaskInput } from './jobs/submission';
+
+// Loaded on first use, so that a program that wants only the client doesn't pay for a shell parser.
+const classifier = (): typeof import('./hook/explain') => requireBundle('classifier.cjs');
+
+/** The class that the hook gives a main agent's shell line, under the rules of the project at `cwd`. */
+export function classifyCommand(command: string, cwd: string = process.cwd()): Explanation {
+  return classifier().explainCommandLine('claude', command, cwd, process.env);
+}
+
+/** The class that the hook gives the call in one of Claude Code's PreToolUse payloads. */
+export function classifyToolCall(payload: object): Explanation {
+  return classifier().explainPayload('claude', JSON.stringify(payload), process.cwd(), process.env);
+}

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import type { Environment } from '../config/folders';
+import { HOST_NAMES } from '../hosts/hook-adapters';
+import { readHostRules, WORKER_ADAPTERS } from '../hosts/workers';
+import type { Change, SnapshotStore } from '../workers/git';
+import { changeOf, type Which } from './changes';
+import { Refusal } from './codes';
+import { changeBetween, type JobRecord } from './records';
+import type { Services } from './services';
+import { withUnapplied } from './unapplied';
+import { someOf } from './wording';
+
+const oneAtATime = pLimit(1);
+
+/** Brings a job's change into the person's tree, after those of the jobs that it builds on. Gives the files. */
+export function applyJob(job: JobRecord, which: Which, env: Environment, services: Services): Promise<string[]> {
+  return oneAtATime(async () => {
+    if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
+    const { ledger } = services;
+    const { change: own, store } = changeOf(job, which, services);
+    const earlier = job.follows.flatMap((id) => ledger.job(id) ?? []).filter(({ appliedAt }) => !appliedAt);
+    const change =
+      earlier.length > 0 ? await combined(store, [...earlier, { ...job, base: own?.from, head: own?.to }]) : own;
+    if (!change) return [];
+    refuseDeniedPaths(job, await store.changedFiles(change), env);
+    const applied = await store.apply(change);
+    if ('conflicts' in applied) throw clash(applied.conflicts);
+    ledger.durably(() => {
+      for (const each of which.task === undefined ? [...earlier, job] : earlier)
+        ledger.markApplied(each.id, Date.now());
+    });
+    return applied.files;
+  });
+}
+
+async function combined(store: SnapshotStore, jobs: JobRecord[]): Promise<Change | undefined> {
+  const now = await store.snapshot();
+  const { commit, conflicts } = await withUnapplied(store, now, jobs);
+  if (conflicts.length > 0) throw clash(conflicts);
+  return changeBetween(now, commit);
+}
+
+// Both the rules that the job ran under and those of today.
+function refuseDeniedPaths(
+  { terms: { cwd, checkout, permissions } }: JobRecord,
+  files: string[],
+  env: Environment,
+): void {
+  const top = checkout?.top ?? cwd;
+  const checks = [permissions.hostRules, readHostRules(cwd, top, env)].flatMap((byHost) =>
+    HOST_NAMES.flatMap((host) => (byHost[host] && WORKER_ADAPTERS[host].deniesChange?.(byHost[host], top, env)) ?? []),
+  );
+  const denied = files.filter((file) => checks.some((denies) => denies(join(top, file))));
+  if (denied.length > 0)
+    throw new Refusal('permission_denied', `nothing was applied: your deny rules cover ${someOf(denied)}`);
+}
+
+function clash(files: string[]): Refusal {
+  return new Refusal(
+    'conflict',
+    `nothing was applied: your tree has other changes in ${someOf(files)}. The patch is still in \`jobs diff\``,
+  );
+}

@@ -1,0 +1,47 @@
+import { oneLine } from '../text/plain';
+import { draftDelegatedJob } from './admission';
+import { Refusal } from './codes';
+import type { Outcome } from './dispatcher';
+import type { Engine } from './engine';
+import type { LiveJob } from './live-job';
+import { type AttemptRecord, PLANNER_ID, type TaskSpec } from './records';
+
+const SUMMED_UP_TASKS = 20;
+const MAX_TASK_SUMMARY = 300;
+
+/** Has a child job do a `delegate` task. It takes no worker's slot, since it only waits. */
+export async function attemptWithChild(
+  engine: Engine,
+  job: LiveJob,
+  task: TaskSpec,
+  record: AttemptRecord,
+): Promise<Outcome> {
+  let child: LiveJob;
+  try {
+    child = resumeChild(engine, job, task, record) ?? engine.start(draftDelegatedJob(job, task, record), job.env, job);
+  } catch (error) {
+    if (error instanceof Refusal) return { ...error.toEnding(), output: '' };
+    throw error;
+  }
+  await child.done;
+  const { id, ending, base, head } = child.record;
+  record.base = base;
+  const tasks = [...child.tasks.values()].filter(({ spec }) => spec.id !== PLANNER_ID);
+  const lines = tasks
+    .slice(0, SUMMED_UP_TASKS)
+    .map(({ spec, ending, output }) => `- ${spec.id} (${ending?.code}): ${oneLine(output, MAX_TASK_SUMMARY)}`);
+  const okCount = tasks.filter((each) => each.ending?.code === 'ok').length;
+  return {
+    code: ending?.code ?? 'worker_lost',
+    message: ending?.message,
+    output: [`A sub-orchestrator ran this as job ${id}: ${okCount} of ${tasks.length} tasks ok.`, ...lines].join('\n'),
+    result: head,
+  };
+}
+
+// When a run is retried, the child's finished tasks are not done again.
+function resumeChild(engine: Engine, job: LiveJob, task: TaskSpec, record: AttemptRecord): LiveJob | undefined {
+  if (record.number === 1) return undefined;
+  const last = engine.services.ledger.childrenOfTask(job.record.id, task.id).at(-1);
+  return last && last.ending?.code !== 'ok' ? engine.resume(last, job.env, job) : undefined;
+}

@@ -1,0 +1,47 @@
+interface Waiter {
+  size: number;
+  admit: (isAdmitted: boolean) => void;
+}
+
+/** One depth's worker slots, first come first served. Each caller brings the size that its run started with. */
+export class Pool {
+  private busy = 0;
+  private readonly waiting = new Set<Waiter>();
+
+  /** Runs `work` in a slot; gives `undefined` if `signal` aborts before one is free. */
+  async use<Result>(size: number, signal: AbortSignal, work: () => Promise<Result>): Promise<Result | undefined> {
+    if (!(await this.enter(size, signal))) return undefined;
+    try {
+      return await work();
+    } finally {
+      this.busy -= 1;
+      this.admitWaiting();
+    }
+  }
+
+  private enter(size: number, signal: AbortSignal): Promise<boolean> {
+    return new Promise((resolve) => {
+      if (signal.aborted) return resolve(false);
+      const leave = (): void => waiter.admit(false);
+      const waiter: Waiter = {
+        size,
+        admit: (isAdmitted) => {
+          this.waiting.delete(waiter);
+          signal.removeEventListener('abort', leave);
+          resolve(isAdmitted);
+        },
+      };
+      signal.addEventListener('abort', leave);
+      this.waiting.add(waiter);
+      this.admitWaiting();
+    });
+  }
+
+  private admitWaiting(): void {
+    for (const waiter of this.waiting) {
+      if (this.busy >= waiter.size) continue;
+      this.busy += 1;
+      waiter.admit(true);
+    }
+  }
+}

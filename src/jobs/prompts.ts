@@ -1,0 +1,41 @@
+import { truncate } from '../text/plain';
+import type { LiveJob } from './live-job';
+import type { TaskSpec } from './records';
+import { levelName } from './recursion';
+
+const MAX_EARLIER_OUTPUT = 2000;
+
+export function canDelegate({ record: { depth, terms } }: LiveJob): boolean {
+  return depth < terms.max_recursion_depth;
+}
+
+/** An agent's prompt: the requests above it and the results that it builds on, then its own task. */
+export function taskPrompt(job: LiveJob, task: TaskSpec): string {
+  const requests = job.lineage.map(({ record }) => record.request).filter((request) => request !== task.prompt);
+  const context = [
+    ...requests.reverse().map((request) => `<wider-request>\n${request}\n</wider-request>`),
+    ...(task.after ?? []).map((id) => {
+      const output = truncate(job.tasks.get(id)?.output ?? '', MAX_EARLIER_OUTPUT);
+      return `<earlier-task id="${id}">\n${output}\n</earlier-task>`;
+    }),
+  ];
+  // Never the bare prompt: a host takes a leading slash for one of its commands.
+  const lead = context.length > 0 ? 'That is context; others do the rest of it. Your task:' : 'Your task:';
+  return [...context, lead, task.prompt].join('\n\n');
+}
+
+/** What every agent is told about its place. */
+export function workerBriefing(job: LiveJob, isReadOnly: boolean): string {
+  const { depth, terms } = job.record;
+  const place = terms.checkout
+    ? 'You work in a private copy of the repository: where a task names a path in the original, use the same file in this folder. Your file changes are collected for you, so do not commit or push.'
+    : "You work in the person's own folder.";
+  const delegation = canDelegate(job)
+    ? 'For a large, separable part, run `orchestrator delegate "REQUEST"` in the foreground: it waits, and brings the changes into your folder.'
+    : 'Do the work yourself: this is the deepest level.';
+  return [
+    `You are a worker at the level "${levelName(depth)}" of a delegated job, and nobody can answer questions.`,
+    ...(isReadOnly ? ['Only read: change nothing.'] : [place, delegation]),
+    'End with a brief report: what you did or found, what you verified, and what is left.',
+  ].join(' ');
+}

@@ -1,0 +1,37 @@
+import { rm } from 'node:fs/promises';
+import type { Checkout } from '../workers/git';
+import { changesOf } from './changes';
+import type { Engine } from './engine';
+import { runFolder } from './logs';
+
+const DAY_MS = 86_400_000;
+
+/** Removes runs that ended long enough ago. One with changes that were never applied goes only with `evenUnapplied`. */
+export async function prune(
+  { services }: Engine,
+  state: string,
+  olderThanDays: number,
+  evenUnapplied: boolean,
+): Promise<{ removed: string[]; kept_unapplied: string[] }> {
+  const { ledger, storeOf } = services;
+  const old = ledger.runsEndedBefore(Date.now() - olderThanDays * DAY_MS);
+  const kept = new Set(
+    old.filter(
+      (job) => !evenUnapplied && changesOf(job, services).some((change) => change.kept_apart || !job.appliedAt),
+    ),
+  );
+  const removed = old.filter((job) => !kept.has(job));
+  ledger.transaction(() => {
+    for (const { id } of removed) ledger.removeRun(id);
+  });
+  const byCheckout = new Map<string, { checkout: Checkout; ids: string[] }>();
+  for (const { id, terms } of removed) {
+    await rm(runFolder(state, id), { recursive: true, force: true });
+    if (!terms.checkout) continue;
+    const group = byCheckout.get(terms.checkout.top) ?? { checkout: terms.checkout, ids: [] };
+    group.ids.push(id);
+    byCheckout.set(terms.checkout.top, group);
+  }
+  for (const { checkout, ids } of byCheckout.values()) await storeOf(checkout).forget(ids);
+  return { removed: removed.map(({ id }) => id), kept_unapplied: [...kept].map(({ id }) => id) };
+}

@@ -1,0 +1,43 @@
+import type { Commit } from '../workers/git';
+import type { Ending } from './codes';
+import { keepChanges } from './keep-changes';
+import { type AttemptRecord, changeBetween, type JobRecord } from './records';
+import { firstFailure } from './run-job';
+import type { Services } from './services';
+import { addUnknown } from './usage';
+
+const LOST: Ending = { code: 'worker_lost', message: 'the coordinator ended before it did' };
+
+/** Ends an attempt's processes and removes its workspace, and gives the files that were in it. */
+export type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Commit | undefined>;
+
+/** Ends what an earlier coordinator left unfinished: its environment is gone, so it cannot go on. */
+export async function recover(services: Pick<Services, 'ledger' | 'storeOf'>, salvage: Salvage): Promise<void> {
+  await Promise.all(services.ledger.unfinishedJobs().map((job) => recoverJob(job, services, salvage)));
+}
+
+async function recoverJob(
+  job: JobRecord,
+  services: Pick<Services, 'ledger' | 'storeOf'>,
+  salvage: Salvage,
+): Promise<void> {
+  const { ledger } = services;
+  const lost = ledger.attemptsOf(job.id).filter((attempt) => !attempt.ending);
+  await Promise.all(
+    lost.map(async (attempt) => {
+      const result = changeBetween(attempt.base, await salvage(attempt, job))?.to;
+      ledger.saveAttempt({ ...attempt, result, ending: LOST, endedAt: Date.now() });
+    }),
+  );
+  await keepChanges(job, services);
+  ledger.durably(() => {
+    const tasks = ledger.tasksOf(job.id);
+    for (const task of tasks.filter(({ ending }) => !ending)) {
+      task.ending = LOST;
+      ledger.saveTask(job.id, task);
+      const hadAgent = task.attempts > 0 && task.spec.prompt !== undefined;
+      if (hadAgent) addUnknown(job.usage, ['cost_usd', 'model_calls', 'tool_calls', 'input_tokens', 'output_tokens']);
+    }
+    ledger.saveJob({ ...job, ending: firstFailure(tasks) ?? { code: 'ok' }, endedAt: Date.now() });
+  });
+}

@@ -1,0 +1,63 @@
+import { messageOf } from '../errors';
+import type { Ending } from './codes';
+import type { Engine } from './engine';
+import { keepChanges } from './keep-changes';
+import { endWithMaker, type LiveJob } from './live-job';
+import { prevailing } from './precedence';
+import { changeBetween, type TaskRecord } from './records';
+import { runTask } from './run-task';
+import { TaskQueue } from './task-queue';
+import { conflictEnding } from './wording';
+
+/** Runs a job's unfinished tasks, and gives the job's ending. */
+export async function runJob(engine: Engine, job: LiveJob): Promise<Ending> {
+  const { wall_seconds } = job.record.terms.budget;
+  const deadline: Ending = { code: 'deadline_exceeded', message: `budget.wall_seconds (${wall_seconds}) is used up` };
+  const callOffDeadline = engine.services.clock.after(wall_seconds * 1000, () => job.stop(deadline));
+  // A planner adds tasks as it ends, hence more than one round.
+  while (job.progress.ended < job.tasks.size) await runUnfinished(engine, job);
+  callOffDeadline();
+  const failure = firstFailure([...job.tasks.values()]);
+  // Committed results stand: a stop that comes after the last of them changes nothing.
+  const ending = failure ? prevailing(job.stops, failure) : await handUp(job);
+  await endWithMaker(job.children, 'the job');
+  await keepChanges(job.record, engine.services);
+  return ending;
+}
+
+/** The ending of a job's first task that failed of its own accord. */
+export function firstFailure(tasks: readonly TaskRecord[]): Ending | undefined {
+  const failed = tasks.filter(({ ending }) => ending?.code !== 'ok');
+  const { spec, ending } = failed.find((task) => task.ending?.code !== 'dependency_failed') ?? failed[0] ?? {};
+  return ending && { code: ending.code, message: `task ${spec?.id}: ${ending.message ?? ending.code}` };
+}
+
+async function runUnfinished(engine: Engine, job: LiveJob): Promise<void> {
+  const queue = new TaskQueue([...job.tasks.values()].filter((task) => !task.ending).map((task) => task.spec));
+  const running = new Set<Promise<void>>();
+  for (;;) {
+    while (running.size < job.record.terms.max_workers) {
+      const task = job.tasks.get(queue.next()?.id ?? '');
+      if (!task) break;
+      const work: Promise<void> = runTask(engine, job, task).then(() => {
+        queue.finish(task.spec.id);
+        running.delete(work);
+      });
+      running.add(work);
+    }
+    if (running.size === 0) return;
+    await Promise.race(running);
+  }
+}
+
+// A worker's child puts its changes in that worker's folder before the worker hears of its end.
+async function handUp({ record, madeBy, stops }: LiveJob): Promise<Ending> {
+  const change = changeBetween(record.base, record.head);
+  if (!change || !madeBy?.worker) return { code: 'ok' };
+  try {
+    const conflicts = await madeBy.worker.absorb(change);
+    return conflicts.length > 0 ? conflictEnding(conflicts) : { code: 'ok' };
+  } catch (error) {
+    return prevailing(stops, { code: 'cancelled', message: `its changes could not be handed up: ${messageOf(error)}` });
+  }
+}

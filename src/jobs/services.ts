@@ -1,0 +1,16 @@
+import type { Ledger } from '../store/ledger';
+import type { Checkout, SnapshotStore } from '../workers/git';
+import type { Clock } from './clock';
+import type { Dispatcher } from './dispatcher';
+
+/** What the lifecycle needs from outside. */
+export interface Services {
+  ledger: Ledger;
+  dispatcher: Dispatcher;
+  clock: Clock;
+  random(): number;
+  storeOf(checkout: Checkout): SnapshotStore;
+  appendLog(runId: string, attemptId: string, text: string): void;
+  /** The ledger can't be written: nothing more can be promised, so the coordinator must end. */
+  onFatal(error: unknown): void;
+}

@@ -1,0 +1,18 @@
+import type { Commit, SnapshotStore } from '../workers/git';
+import { changeBetween, type JobRecord } from './records';
+
+/** `start` with the changes of `jobs`, in order. A job whose change clashes is left out, and its files are named. */
+export async function withUnapplied(
+  store: SnapshotStore,
+  start: Commit,
+  jobs: readonly JobRecord[],
+): Promise<{ commit: Commit; included: string[]; conflicts: string[] }> {
+  const result = { commit: start, included: [] as string[], conflicts: [] as string[] };
+  for (const job of jobs) {
+    const change = changeBetween(job.base, job.head);
+    const merged = change ? await store.merge(result.commit, change) : result;
+    if ('commit' in merged) Object.assign(result, { commit: merged.commit, included: [...result.included, job.id] });
+    else result.conflicts.push(...merged.conflicts);
+  }
+  return result;
+}

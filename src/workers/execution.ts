@@ -1,0 +1,135 @@
+import { mkdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { PRIVATE_FOLDER } from '../config/folders';
+import { isInside } from '../config/project';
+import { messageOf } from '../errors';
+import type { AttemptContext, AttemptSpec, Outcome, RunningAttempt } from '../jobs/dispatcher';
+import { someOf } from '../jobs/wording';
+import { truncate } from '../text/plain';
+import { AttemptLog } from './attempt-log';
+import { type Change, type Checkout, type Commit, type SnapshotStore, Workspace } from './git';
+import type { Reaper } from './process/reaper';
+import { runAgent } from './run-agent';
+import { runCommand } from './run-command';
+import type { WorkContext, WorkOutcome } from './work';
+import { workerEnv } from './worker-env';
+
+const MAX_MESSAGE = 2000;
+
+/** What the attempts on one machine share. */
+export interface WorkerHost {
+  apiUrl: string;
+  commandFolder: string;
+  reaper: Reaper;
+  storeOf(checkout: Checkout): SnapshotStore;
+  foldersOf(attemptId: string): { own: string; workspace: string };
+}
+
+/** One attempt on this machine, from its workspace to its last process. */
+export class Execution implements RunningAttempt {
+  readonly outcome: Promise<Outcome>;
+  private workspace?: Workspace;
+  /** Snapshots, children's changes and the final capture take turns. */
+  private readonly inTurn = pLimit(1);
+  private readonly folders: ReturnType<WorkerHost['foldersOf']>;
+  private readonly work: WorkContext;
+
+  constructor(
+    private readonly spec: AttemptSpec,
+    { env: baseEnv, signal, report }: AttemptContext,
+    private readonly host: WorkerHost,
+  ) {
+    const { place, marker } = spec;
+    this.folders = host.foldersOf(spec.id);
+    const cwd = place.type === 'in-place' ? place.cwd : join(this.folders.workspace, place.checkout.prefix);
+    const env = workerEnv(baseEnv, spec, cwd, host);
+    this.work = { cwd, env, marker, signal, report, reaper: host.reaper, log: new AttemptLog(env, report) };
+    this.outcome = this.run();
+  }
+
+  snapshot(): Promise<Commit> {
+    return this.inTurn(() => this.openWorkspace().capture());
+  }
+
+  async absorb(change: Change): Promise<string[]> {
+    const absorbed = await this.inTurn(() => this.openWorkspace().absorb(change));
+    return 'conflicts' in absorbed ? absorbed.conflicts : [];
+  }
+
+  private openWorkspace(): Workspace {
+    if (!this.workspace) throw new Error('the attempt has ended');
+    return this.workspace;
+  }
+
+  private async run(): Promise<Outcome> {
+    const { log } = this.work;
+    const done = await this.perform().catch(
+      (error): WorkOutcome => ({ code: 'task_failed', message: messageOf(error), output: '' }),
+    );
+    const { madeChanges: _, ...outcome } = await this.inTurn(() => this.finalise(done));
+    log.close();
+    return {
+      ...outcome,
+      message: outcome.message && truncate(log.redact(outcome.message), MAX_MESSAGE),
+      refused: outcome.refused?.map((rule) => truncate(log.redact(rule), MAX_MESSAGE)),
+    };
+  }
+
+  private async perform(): Promise<WorkOutcome> {
+    const { place, work } = this.spec;
+    const { cwd, signal, report } = this.work;
+    const { own: scratch, workspace: top } = this.folders;
+    report({ type: 'started' });
+    if (work.type === 'agent' || place.type === 'workspace')
+      mkdirSync(scratch, { recursive: true, mode: PRIVATE_FOLDER });
+    if (place.type === 'in-place') {
+      return work.type === 'run'
+        ? runCommand(work.command, this.work)
+        : runAgent(work, { top: cwd, scratch }, this.work);
+    }
+    this.workspace = await Workspace.create(this.host.storeOf(place.checkout), place.base, top, signal);
+    // Git keeps no empty or ignored folder.
+    mkdirSync(cwd, { recursive: true });
+    const setup = place.setup ? await runCommand(place.setup, { ...this.work, cwd: top }) : undefined;
+    if (setup && setup.code !== 'ok') return { ...setup, message: `worker.setup failed: ${setup.message}` };
+    if (work.type === 'run') return runCommand(work.command, this.work);
+    const protectedFolder = isInside(top, place.checkout.top) ? undefined : place.checkout.top;
+    return runAgent(work, { top, scratch, protectedFolder }, this.work);
+  }
+
+  /** Saves the changes and removes the workspace. It runs however the work ended. */
+  private async finalise(done: WorkOutcome): Promise<Outcome & WorkOutcome> {
+    const { workspace } = this;
+    this.workspace = undefined;
+    let result: Commit | undefined;
+    try {
+      result = await workspace?.capture();
+    } catch (error) {
+      const message = `its changes could not be saved, and are left in ${workspace?.folder}: ${messageOf(error)}`;
+      return { ...done, code: 'task_failed', message };
+    }
+    await removeAttemptFolder(this.folders.own, workspace);
+    return { ...done, ...this.refusalEnding(done, result), result };
+  }
+
+  // A host reports success even when it refused the agent all that it tried.
+  private refusalEnding({ code, refused = [], madeChanges }: WorkOutcome, result?: Commit): Partial<Outcome> {
+    const { place, work } = this.spec;
+    const hasChanged = place.type === 'workspace' ? result !== place.base : madeChanges;
+    const isReadOnly = work.type === 'agent' && work.isReadOnly;
+    if (code !== 'ok' || refused.length === 0 || hasChanged || isReadOnly) return {};
+    return { code: 'permission_denied', message: `it changed nothing, and the host refused ${someOf(refused)}` };
+  }
+}
+
+/** A folder that won't go is reported, and costs no result. */
+export async function removeAttemptFolder(folder: string, workspace?: Workspace): Promise<void> {
+  try {
+    await workspace?.remove();
+    await rm(folder, { recursive: true, force: true });
+  } catch (error) {
+    console.error(`${folder} could not be removed: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,58 @@
+import { type ProcessInfo, readProcesses } from './table';
+import { ProcessTree, type TreeIdentity } from './tree';
+
+const GRACE_MS = 2000;
+// A process that SIGKILL doesn't end is in the kernel, or another user's by now.
+const GIVE_UP_MS = GRACE_MS + 3000;
+const UNCERTAIN_MS = 50;
+const SWEEP_MS = 10;
+
+interface Ending {
+  tree: ProcessTree;
+  since?: number;
+  warned: Set<number>;
+  resolve(): void;
+}
+
+const endings = new Set<Ending>();
+
+/** Ends all of an attempt's processes: SIGTERM, two seconds of grace, then SIGKILL. */
+export function endTree(identity: TreeIdentity): Promise<void> {
+  return new Promise((resolve) => {
+    if (endings.size === 0) setImmediate(sweep);
+    endings.add({ tree: new ProcessTree(identity), warned: new Set(), resolve });
+  });
+}
+
+// One reading of the process table serves every tree that is ending.
+function sweep(): void {
+  const processes = readProcesses();
+  for (const ending of endings) {
+    if (pressOn(ending, processes)) continue;
+    endings.delete(ending);
+    ending.resolve();
+  }
+  if (endings.size > 0) setTimeout(sweep, SWEEP_MS);
+}
+
+// Signals what is left of a tree, and says whether to look again.
+function pressOn(ending: Ending, processes: ProcessInfo[]): boolean {
+  ending.since ??= performance.now();
+  const elapsed = performance.now() - ending.since;
+  const { members, isUncertain } = ending.tree.membersAmong(processes);
+  for (const { pid, start } of members) {
+    if (elapsed >= GRACE_MS) signal(pid, start, ['SIGKILL']);
+    else if (!ending.warned.has(pid)) signal(pid, start, ['SIGTERM', 'SIGCONT']);
+    ending.warned.add(pid);
+  }
+  return members.length > 0 ? elapsed < GIVE_UP_MS : isUncertain && elapsed < UNCERTAIN_MS;
+}
+
+function signal(pid: number, start: number, names: NodeJS.Signals[]): void {
+  if (readProcesses(pid)[0]?.start !== start) return;
+  try {
+    for (const name of names) process.kill(pid, name);
+  } catch {
+    // It has just gone.
+  }
+}

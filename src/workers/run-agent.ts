@@ -1,0 +1,82 @@
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { isRecord } from '../config/json-file';
+import type { AgentPlace, AgentWork, StreamReader } from '../hosts/worker-types';
+import { WORKER_ADAPTERS } from '../hosts/workers';
+import { hookCommand } from '../install/command';
+import type { AttemptEvent } from '../jobs/dispatcher';
+import { truncate } from '../text/plain';
+import { runProcess } from './process/run-process';
+import { endingOfExit, MAX_OUTPUT, type WorkContext, type WorkOutcome } from './work';
+
+const MAX_STDERR = 2000;
+
+/** Runs a host's real CLI, headless, and reads how it went from its stream. */
+export async function runAgent(
+  work: AgentWork,
+  where: Pick<AgentPlace, 'top' | 'scratch' | 'protectedFolder'>,
+  context: WorkContext,
+): Promise<WorkOutcome> {
+  const { program, installHint, launch, reader: newReader } = WORKER_ADAPTERS[work.host];
+  const { cwd, env, log } = context;
+  const place = { ...where, cwd, env, hookCommand: hookCommand(work.host) };
+  const report = (event: AttemptEvent): void => (event.type === 'log' ? log.write(event.text) : context.report(event));
+  const reader = newReader(report, place);
+  let stderrEnd = (): string => '';
+  const exit = await runProcess({
+    ...context,
+    ...launch(work, place),
+    program,
+    listen(stdout, stderr) {
+      readEvents(stdout, reader, report);
+      stderrEnd = log.follow([stderr], MAX_STDERR);
+    },
+  });
+  if (exit.startFault?.code === 'ENOENT') {
+    return {
+      code: 'worker_not_found',
+      message: `${program} is not on PATH. Install it with: ${installHint}`,
+      output: '',
+    };
+  }
+  const stderr = stderrEnd();
+  const ending = reader.finish({ exitCode: exit.exitCode, stderr });
+  if (!ending) {
+    const { code, message = 'it gave no result' } = endingOfExit(exit);
+    return {
+      code: code === 'ok' ? 'task_failed' : code,
+      message: [message, stderr].filter(Boolean).join(': '),
+      output: '',
+      unknown: exit.startFault ? [] : ['cost_usd', 'input_tokens', 'output_tokens'],
+    };
+  }
+  const { text, structured, ...rest } = ending;
+  return {
+    ...rest,
+    output: truncate(log.redact(text), MAX_OUTPUT),
+    structured:
+      work.outputSchema && (structured ?? parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))),
+  };
+}
+
+function readEvents(stdout: Readable, reader: StreamReader, report: (event: AttemptEvent) => void): void {
+  let repeatedBytes = 0;
+  createInterface({ input: stdout }).on('line', (line) => {
+    const event = parseJson(line);
+    if (!isRecord(event)) report({ type: 'log', text: `${line}\n` });
+    else if (!reader.read(event)) repeatedBytes += Buffer.byteLength(line) + 1;
+  });
+  // By the chunk, so that a line without an end counts too.
+  stdout.on('data', (chunk: Buffer) => {
+    report({ type: 'usage', amounts: { output_bytes: chunk.length - repeatedBytes } });
+    repeatedBytes = 0;
+  });
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,25 @@
+import type { Environment } from '../config/folders';
+import type { Ending } from '../jobs/codes';
+import type { AttemptEvent, Outcome } from '../jobs/dispatcher';
+import type { AttemptLog } from './attempt-log';
+import type { Exit, ProcessRequest } from './process/run-process';
+
+/** The most of a task's output that its result holds. The log has more. */
+export const MAX_OUTPUT = 16_000;
+
+/** What a command or an agent runs with. */
+export interface WorkContext extends Pick<ProcessRequest, 'marker' | 'signal' | 'reaper'> {
+  cwd: string;
+  env: Environment;
+  log: AttemptLog;
+  report(event: AttemptEvent): void;
+}
+
+export type WorkOutcome = Omit<Outcome, 'result'> & { madeChanges?: boolean };
+
+/** How a process ended, going by its exit alone. */
+export function endingOfExit({ exitCode, signal, startFault }: Exit): Ending {
+  if (startFault) return { code: 'task_failed', message: `it could not be started: ${startFault.message}` };
+  if (exitCode === undefined) return { code: 'worker_lost', message: `it was ended by ${signal ?? 'a stop'}` };
+  return exitCode === 0 ? { code: 'ok' } : { code: 'task_failed', message: `it exited with ${exitCode}` };
+}

@@ -1,0 +1,43 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { quote } from 'shlex';
+import { type Environment, PRIVATE_FOLDER } from '../config/folders';
+import type { AttemptSpec } from '../jobs/dispatcher';
+import { EXECUTABLE } from '../package-root';
+import { withoutRepositoryVariables } from './git';
+import { MARKER_VARIABLE } from './marker';
+
+const DEFAULT_PATH = '/usr/local/bin:/usr/bin:/bin';
+
+/** Makes a folder that holds only `orchestrator`, for workers' PATH: they delegate through this very version. */
+export function writeCommandFolder(folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  const script = `#!/bin/sh\nexec ${quote(process.execPath)} ${quote(EXECUTABLE)} "$@"\n`;
+  writeFileSync(join(folder, 'orchestrator'), script, { mode: PRIVATE_FOLDER });
+  return folder;
+}
+
+/** The submitter's environment, with the attempt's token in place of the owner's key. */
+export function workerEnv(
+  base: Environment,
+  spec: AttemptSpec,
+  cwd: string,
+  host: { apiUrl: string; commandFolder: string },
+): Environment {
+  const isKept = ([name, value]: [string, string | undefined]): boolean =>
+    name !== 'ORCHESTRATOR_DISABLED' && !(base.ORCHESTRATOR_API_KEY && value === base.ORCHESTRATOR_API_KEY);
+  // In a git hook, variables point at the person's repository, where a worker's git would then write.
+  const inherited = spec.place.type === 'workspace' ? withoutRepositoryVariables(base) : base;
+  return {
+    ...Object.fromEntries(Object.entries(inherited).filter(isKept)),
+    PATH: host.commandFolder + delimiter + (base.PATH ?? DEFAULT_PATH),
+    PWD: cwd,
+    [MARKER_VARIABLE]: spec.marker,
+    ORCHESTRATOR_ROLE: 'worker',
+    ORCHESTRATOR_API_URL: host.apiUrl,
+    ORCHESTRATOR_API_KEY: spec.token,
+    ORCHESTRATOR_JOB_ID: spec.jobId,
+    ORCHESTRATOR_TASK_ID: spec.taskId,
+    ORCHESTRATOR_DEPTH: String(spec.depth),
+  };
+}
