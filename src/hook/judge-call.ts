@@ -29,11 +29,13 @@ export function judgeMainCall(pending: PendingCall, access: HistoryAccess): Answ
 
 /** A worker is free, but for those of our own commands that are the person's choice. */
 export function judgeWorkerCall(pending: PendingCall, isJobWorker: boolean): Answer {
-  const choice = classify(pending.call, pending.situation).findings.find(
+  const { findings } = classify(pending.call, pending.situation);
+  const choice = findings.find(
     // The API holds a job's worker to its parent's permissions.
     (finding) => finding.personsChoice && !(isJobWorker && finding.isDelegation),
   );
-  return choice ? askPerson(pending, choice) : { outcome: 'pass' };
+  if (choice) return askPerson(pending, choice);
+  return { outcome: 'pass', liftsTimeout: isJobWorker && findings.some((finding) => finding.waitsForJob) };
 }
 
 function judgeAndRecord(pending: PendingCall, classification: Classification, history: History): Answer {

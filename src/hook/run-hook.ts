@@ -7,9 +7,11 @@ import type { Answer, HookEvent } from '../hosts/types';
 import { briefing } from '../policy/messages';
 import { NEW_SESSION, startTurn } from '../policy/session';
 import { oneLine } from '../text/plain';
-import { keepResidentQuick } from './cold-path';
+import { MARKER_VARIABLE } from '../workers/marker';
+import { ColdPathNeeded, keepResidentQuick } from './cold-path';
 import { HistoryAccess } from './history-access';
 import { judgeMainCall, judgeWorkerCall } from './judge-call';
+import { handoverOf, routeToJob } from './route';
 import { isJobWorker, isWorker, type Situation, situationOf } from './situation';
 
 export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
@@ -39,11 +41,13 @@ export function runHook(request: HookRequest & { isResident?: false }): Promise<
 export function runHook(request: HookRequest): Promise<string | undefined>;
 export async function runHook(request: HookRequest): Promise<string | undefined> {
   const { host, payload, env } = request;
-  if (env.ORCHESTRATOR_DISABLED === '1') return '';
+  if (env.ORCHESTRATOR_DISABLED === '1' && !env[MARKER_VARIABLE]) return '';
   const adapter = HOOK_ADAPTERS[host];
   try {
     const event = adapter.parse(decodePayload(payload), env);
-    return event ? adapter.reply(answerEvent(event, request), event) : '';
+    return event
+      ? adapter.reply((await budgetDenial(event, request)) ?? (await answerEvent(event, request)), event)
+      : '';
   } catch (error) {
     // A fault may be the resident's alone, so the cold path has the last word.
     if (request.isResident) return undefined;
@@ -68,7 +72,13 @@ export function decodePayload(payload: Uint8Array): Record<string, unknown> {
   return value;
 }
 
-function answerEvent(event: HookEvent, request: HookRequest): Answer {
+// In a job, every call of every agent draws on the run's budget first.
+async function budgetDenial(event: HookEvent, { env, id = '' }: HookRequest): Promise<Answer | undefined> {
+  if (event.type !== 'tool-call' || !env[MARKER_VARIABLE]) return undefined;
+  return (await import('./tool-budget')).spendToolCall(event.callId ?? id, env);
+}
+
+async function answerEvent(event: HookEvent, request: HookRequest): Promise<Answer> {
   const { host, env } = request;
   const isShellCall = event.type === 'tool-call' && event.call.action.type === 'shell';
   if ((event.isSubagent || isJobWorker(env)) && !isShellCall) return PASS;
@@ -82,23 +92,32 @@ function answerEvent(event: HookEvent, request: HookRequest): Answer {
   if (!situation.settings.enabled && !isJobWorker(env)) return { ...PASS, notice: noticeOf(situation.problems) };
   if (situation.settings.enabled) request.onEnabled?.(event);
 
-  const answer = answerInProject(event, request, situation, access);
+  const answer = await answerInProject(event, request, situation, access);
   if (isWorker(event, situation.settings, env)) return answer;
-  return { ...answer, notice: noticeOf([...situation.problems, ...(access.fault ? [access.fault] : [])]) };
+  return {
+    ...answer,
+    notice: noticeOf([...situation.problems, ...(access.fault ? [access.fault] : [])]) ?? answer.notice,
+  };
 }
 
-function answerInProject(
+async function answerInProject(
   event: HookEvent,
-  { host, env, id }: HookRequest,
+  { host, env, id, cwd, isResident }: HookRequest,
   situation: Situation,
   access: HistoryAccess,
-): Answer {
+): Promise<Answer> {
   const { project, settings } = situation;
   const sessionId = event.sessionId ?? `unnamed:${project.root}`;
   const forWorker = isWorker(event, settings, env);
   if (event.type === 'tool-call') {
     const pending = { host, sessionId, callId: event.callId ?? id, call: event.call, situation };
-    return forWorker ? judgeWorkerCall(pending, isJobWorker(env)) : judgeMainCall(pending, access);
+    if (forWorker) return judgeWorkerCall(pending, isJobWorker(env));
+    const handover = handoverOf(pending, env);
+    if (handover && isResident) throw new ColdPathNeeded();
+    const answer = judgeMainCall(pending, access);
+    return handover && answer.outcome === 'pass'
+      ? routeToJob(pending, handover, resolve(cwd, event.cwd ?? '.'), env)
+      : answer;
   }
   if (forWorker) return PASS;
   access.change((history) => {
@@ -108,7 +127,7 @@ function answerInProject(
     history.saveSession({ id: sessionId, host, project, state, lastSeen: now });
     if (event.type === 'session-start') history.prune(now);
   });
-  return event.type === 'prompt' ? PASS : { ...PASS, message: briefing(settings.level, HOOK_ADAPTERS[host].suggest) };
+  return event.type === 'prompt' ? PASS : { ...PASS, message: briefing(settings, HOOK_ADAPTERS[host].suggest) };
 }
 
 function noticeOf(problems: string[]): string | undefined {

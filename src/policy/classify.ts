@@ -57,7 +57,7 @@ function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, contex
     verdict: part.verdict,
   };
   // No rule reaches our own commands: they are the way out of any policy.
-  if (part.ownArguments) return Object.assign(base, judgeOwnCommand(part.ownArguments));
+  if (part.ownArguments) return Object.assign(base, judgeOwnPart(part, part.ownArguments, context));
   const subject = {
     tools: part.spellings.length > 0 ? [tool, RULE_TOOLS.shell] : [],
     texts: part.spellings.map((words) => words.join(' ')),
@@ -68,6 +68,14 @@ function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, contex
     allowRule: commandRule(part),
     isUnknown: part.unknownProgram !== undefined,
   });
+}
+
+// Variables in front of the command could move it to other settings, with other limits and permissions.
+function judgeOwnPart({ spellings }: ShellPart, words: (string | null)[], context: ClassifyContext): Partial<Finding> {
+  const judged = judgeOwnCommand(words, context);
+  const movesSettings =
+    judged.isDelegation && spellings[0]?.some((word) => /^(?:ORCHESTRATOR_\w+|HOME|XDG_\w+)=/.test(word));
+  return movesSettings ? { ...judged, personsChoice: 'runs under other settings' } : judged;
 }
 
 function judgeTool(tool: string, action: ToolAction, matchRule: RuleMatcher, places: Places): Finding {

@@ -10,6 +10,10 @@ export type Suggest = (role: WorkerRole) => string;
 const MAX_MESSAGE = 600;
 const MAX_SKILL_NAME = 60;
 const OPENING = 'Project policy, not an error:';
+const DELEGATE_COMMAND = '`orchestrator delegate "TASK"`';
+
+/** A delegation call that holds this is never made a job. */
+export const KEEP_NATIVE = '[native]';
 
 export const LEVEL_EFFECTS: Record<Level, string> = {
   guidance: 'Nothing is denied: edits, tests, builds and repeated lookups by the main agent run, with advice.',
@@ -25,7 +29,7 @@ export function violationMessage(finding: Finding, decision: Decision, settings:
   const isOpen = decision.violation === 'breaker' || decision.openedBreaker;
   const rest = [
     standing(decision, settings.thresholds.circuit_breaker_violations),
-    `Delegate: ${suggest(role)}; ask for a brief report.`,
+    `Delegate: ${suggest(role)}, or ${DELEGATE_COMMAND}; ask for a brief report.`,
     isOpen ? WAYS_OUT : ruleHint(finding, decision),
   ]
     .filter(Boolean)
@@ -42,15 +46,23 @@ export function personsChoiceMessage({ summary, personsChoice }: Finding, canAsk
 }
 
 /** What the main agent is told at the start of a session, in at most 150 words. */
-export function briefing(level: Level, suggest: Suggest): string {
+export function briefing({ level, delegation }: Settings, suggest: Suggest): string {
   return [
     "This project's policy makes you the orchestrator: plan, delegate and review, and keep file dumps and logs out of your context.",
     `Delegate edits, tests, builds, commits, skills and MCP calls: ${suggest('coder')}.`,
     `Delegate exploration: ${suggest('explorer')}.`,
     'Give each worker a complete task and ask for a brief report. Workers are unrestricted.',
     "You may use read-only git, plan and memory files, workers' results, and one lookup at a time.",
+    delegation.route === 'jobs'
+      ? `Delegations become jobs in a copy of the repository. To commit or push, put ${KEEP_NATIVE} in the prompt.`
+      : `For work in a separate copy of the repository, run ${DELEGATE_COMMAND}.`,
     LEVEL_EFFECTS[level],
   ].join(' ');
+}
+
+/** What the main agent is told when its delegation call has become a job. */
+export function routedMessage(jobId: string): string {
+  return `${OPENING} this delegation runs as job ${jobId} instead. Don't repeat the call. Wait for its result with: \`orchestrator jobs wait ${jobId}\`. Work that needs the real checkout, such as a commit or push, stays with your own subagent if its prompt holds ${KEEP_NATIVE}.`;
 }
 
 const WAYS_OUT =

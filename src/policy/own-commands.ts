@@ -1,35 +1,93 @@
+import { LIMITS } from '../config/limits';
+import type { Settings } from '../config/schema';
+import { ONE_COMPUTED_WORD } from '../shell/types';
 import type { Finding } from './types';
 
 type Word = string | null;
+type Judgement = Pick<Finding, 'personsChoice' | 'isDelegation' | 'waitsForJob'>;
+
+interface Session {
+  settings: Settings;
+  acceptsEdits: boolean;
+}
 
 const CHANGES_POLICY = 'changes the settings, the registration or the violations';
-const PERSONS_COMMANDS = new Set([
-  'install',
-  'uninstall',
-  'enable',
-  'disable',
-  'set-level',
-  'reset-violations',
-  'hook',
-  'config set',
-  'config add',
-  'config reset',
-]);
-const GROUPS = new Set(['config']);
+const APPLIES = "changes the person's files";
+const COMPUTED = 'has a computed word, which may stand for a choice of theirs';
 
-/** What one of our own commands means for the policy. A `null` word is computed by the shell. */
-export function judgeOwnCommand(words: Word[]): Pick<Finding, 'personsChoice' | 'isDelegation'> {
+const PERSONS_COMMANDS = new Map<string, string>([
+  ...['install', 'uninstall', 'enable', 'disable', 'set-level', 'reset-violations', 'hook']
+    .concat('config set', 'config add', 'config reset')
+    .map((name): [string, string] => [name, CHANGES_POLICY]),
+  ['serve', 'opens the API to other programs'],
+  ['worker', 'runs jobs of others on this machine'],
+  ['jobs prune', 'deletes the results of jobs'],
+]);
+const GROUPS = new Set(['config', 'jobs']);
+
+const GRANTING_FLAGS = new Map([
+  ['--allow', 'grants workers a permission'],
+  ['--tasks', "can run commands outside the host's rules"],
+  ['--in-place', APPLIES],
+]);
+const FLAGS_WITH_VALUE = new Set(['--agent', '--model', '--current-depth', '--session', '--idempotency-key']);
+
+/** What one of our own commands means for the policy. A `null` word is computed by the shell, and may be several. */
+export function judgeOwnCommand(words: Word[], session: Session): Judgement {
   const [command, subcommand] = words.filter((word) => !word?.startsWith('-'));
   if (command === undefined || asksForHelp(words)) return {};
-  if (command === null || (GROUPS.has(command) && subcommand === null)) {
-    return { personsChoice: 'is computed, so it may be one that changes the settings' };
-  }
+  if (isComputed(command) || (GROUPS.has(command) && isComputed(subcommand))) return { personsChoice: COMPUTED };
   const name = GROUPS.has(command) ? `${command} ${subcommand}` : command;
-  return PERSONS_COMMANDS.has(name) ? { personsChoice: CHANGES_POLICY } : {};
+  switch (name) {
+    case 'delegate':
+      return {
+        isDelegation: true,
+        waitsForJob: true,
+        personsChoice: delegationChoice(words.slice(words.indexOf(name) + 1), session),
+      };
+    case 'jobs wait':
+      return { waitsForJob: true };
+    case 'jobs apply':
+      return { personsChoice: session.acceptsEdits ? undefined : APPLIES };
+    case 'doctor':
+      return { personsChoice: words.some((word) => word === '--fix' || isComputed(word)) ? CHANGES_POLICY : undefined };
+    default:
+      return { personsChoice: PERSONS_COMMANDS.get(name) };
+  }
+}
+
+function delegationChoice(words: Word[], session: Session): string | undefined {
+  if (words.includes(null)) return COMPUTED;
+  const rest = words.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word ?? '')?.slice(1) ?? [word ?? '']);
+  const operands: string[] = [];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const limitKey = [...LIMITS].find(([, { flag }]) => flag === word)?.[0];
+    const value = limitKey || FLAGS_WITH_VALUE.has(word) ? rest.shift() : undefined;
+    const choice = limitKey ? raisedLimit(limitKey, Number(value), session.settings) : flagChoice(word, session);
+    if (choice) return choice;
+    if (word === '-' || !word.startsWith('-')) operands.push(word);
+  }
+  // Alone, a computed word is the request: were it an option, the command would fail for want of one.
+  return operands.includes(ONE_COMPUTED_WORD) && operands.length > 1 ? COMPUTED : undefined;
+}
+
+function flagChoice(word: string, { acceptsEdits }: Session): string | undefined {
+  return word === '--apply' && !acceptsEdits ? APPLIES : GRANTING_FLAGS.get(word);
+}
+
+function raisedLimit(key: string, asked: number, settings: Settings): string | undefined {
+  const [group = '', name] = key.split('.');
+  const value: unknown = Reflect.get(settings, group);
+  const limit = Number(name ? Reflect.get(Object(value), name) : value);
+  return asked <= limit ? undefined : `raises ${key} above ${limit}`;
+}
+
+function isComputed(word: Word | undefined): word is null {
+  return word === null || word === ONE_COMPUTED_WORD;
 }
 
 // After another option, `--help` may be that option's value.
 function asksForHelp(words: Word[]): boolean {
-  const firstOption = words.find((word) => word === null || word.startsWith('-'));
+  const firstOption = words.find((word) => isComputed(word) || word.startsWith('-'));
   return firstOption === '--help' || firstOption === '-h';
 }

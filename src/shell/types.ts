@@ -30,8 +30,11 @@ export interface ShellPart {
   files?: { access: 'read' | 'write'; paths: string[] };
   /** The program's name, when no table knows it. */
   unknownProgram?: string;
-  /** The arguments, when the program is `orchestrator` itself. A computed word is `null`. */
+  /** The arguments, when the program is `orchestrator` itself. A computed word is `null` or `ONE_COMPUTED_WORD`. */
   ownArguments?: (string | null)[];
 }
+
+/** Stands for a computed word that is quoted, so that the shell cannot make several of it. No real word holds it. */
+export const ONE_COMPUTED_WORD = '\0';
 
 export type ShellDialect = 'bash' | 'powershell';

@@ -8,6 +8,8 @@ export interface Word {
   template: string;
   /** The shell will put something else here: it holds an expansion, a glob or braces. */
   computed: boolean;
+  /** All that is computed in it is quoted, so that it stays one word. */
+  staysWhole?: boolean;
 }
 
 /** Stands for an expansion in a template. It is one itself, so a nested shell script stays computed in that place. */
@@ -32,7 +34,10 @@ export function toWord(node: SyntaxWord | Assignment): Word {
   if (parts.length === 1 && parts[0]?.type === 'ProcessSubstitution') {
     return { value: node.value, template: PIPE_PATH, computed: true };
   }
-  return { value: node.value, template: parts.map(templateOf).join(''), computed: parts.some(isComputed) };
+  const staysWhole = parts.every(
+    (part) => !isComputed(part) || (part.type === 'DoubleQuoted' && !/\$\{?[\w![]*@/.test(part.text)),
+  );
+  return { value: node.value, template: parts.map(templateOf).join(''), computed: parts.some(isComputed), staysWhole };
 }
 
 /** Marks the words that hold a marker, such as the `{}` of `find -exec`, as computed. */

@@ -50,7 +50,7 @@ describe('our own command', () => {
     'yarn orchestrator',
     'A=1 timeout 5 env orchestrator',
   ])('is recognised as %s', (command) => {
-    expect(lastPart(`${command} set-level "$level" --help`)).toMatchObject({
+    expect(lastPart(`${command} set-level $level --help`)).toMatchObject({
       verdict: { class: 'allowed' },
       ownArguments: ['set-level', null, '--help'],
     });

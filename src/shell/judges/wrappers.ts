@@ -1,5 +1,6 @@
 import { has, valuesOf } from '../options';
 import type { Call, Judge, Outcome } from '../program';
+import { ONE_COMPUTED_WORD } from '../types';
 import { allowed, HOUSEKEEPING, LISTS, OWN_COMMAND, RUNS_CODE, WRITES } from '../verdicts';
 import { literal, SUPPLIED, type Word, withMarker } from '../words';
 
@@ -8,7 +9,8 @@ const FOLDER_OPTIONS = '-C -D --chdir --directory --cwd --dir --prefix';
 
 /** Our own command. */
 export function ownCommand(args: Word[]): Outcome {
-  return { verdict: OWN_COMMAND, ownArguments: args.map((word) => (word.computed ? null : word.value)) };
+  const computed = (word: Word): string | null => (word.staysWhole ? ONE_COMPUTED_WORD : null);
+  return { verdict: OWN_COMMAND, ownArguments: args.map((word) => (word.computed ? computed(word) : word.value)) };
 }
 
 /** A wrapper whose operands are the command, after any `NAME=value`. */
