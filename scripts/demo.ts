@@ -1,6 +1,21 @@
-// Drives the real hook in a scratch project with a home of its own. It needs no model or key.
+// Drives the real hook, and then a real job, in a scratch project with a home of its own. It needs no model or key.
 import colours from 'picocolors';
+import { join } from 'shlex';
 import { type HookReply, Scratch } from '../test/support/scratch';
+
+// Shell commands stand where agents' prompts would, so that no model is needed.
+const TASKS = [
+  { id: 'docs', run: 'echo "GET /health" > API.md && echo documented' },
+  {
+    id: 'code',
+    prompt: 'Write the endpoint and test it',
+    delegate: true,
+    tasks: [
+      { id: 'write', run: 'echo "console.log(200)" > health.js && echo written' },
+      { id: 'test', run: 'test "$(node health.js)" = 200 && echo passed', after: ['write'] },
+    ],
+  },
+];
 
 const person = new Scratch();
 
@@ -14,9 +29,11 @@ async function show(call: string, answer: Promise<HookReply>): Promise<void> {
   for (const text of [message, notice]) if (text) console.log(colours.dim(`        ${text}`));
 }
 
-async function command(...args: string[]): Promise<void> {
-  heading(`$ orchestrator ${args.join(' ')}`);
-  console.log((await person.run(...args)).replace(/^/gm, '  '));
+async function command(...args: string[]): Promise<string> {
+  heading(`$ orchestrator ${join(args)}`);
+  const output = await person.run(...args);
+  console.log(output.replace(/^/gm, '  '));
+  return output;
 }
 
 const bash = (line: string): Promise<void> => show(`Bash ${line}`, person.bash(line));
@@ -39,6 +56,11 @@ try {
   await onFile('Write', 'src/health.ts', { agent_id: 'subagent' });
   await bash('grep -rn health src');
   await command('status');
+
+  person.write('tasks.json', TASKS);
+  const [, id] = /^Job (\w+)/.exec(await command('delegate', 'Add a health endpoint', '--tasks', 'tasks.json')) ?? [];
+  await command('jobs', 'tree', id);
+  await command('jobs', 'apply', id);
 } finally {
   person.remove();
 }
