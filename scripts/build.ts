@@ -4,6 +4,7 @@ import { type BuildOptions, build } from 'esbuild';
 import { execa } from 'execa';
 import * as z from 'zod/mini';
 import { settingsSchema } from '../src/config/schema';
+import { buildDashboard } from './build-dashboard';
 import { buildHook } from './build-hook';
 
 const shared: BuildOptions = {
@@ -14,7 +15,8 @@ const shared: BuildOptions = {
   target: 'node20',
   mainFields: ['module', 'main'],
   // better-sqlite3 looks for its binding with `bindings` only when it isn't given one.
-  external: ['bindings'],
+  // `open` runs a script that lies beside it.
+  external: ['bindings', 'open'],
   define: { BUNDLED_SQLITE_VERSION: JSON.stringify(sqliteVersion) },
   sourcemap: 'external',
   outdir: 'dist',
@@ -31,6 +33,7 @@ const modules: BuildOptions = {
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   buildHook(shared),
+  buildDashboard(),
   build({ ...modules, entryPoints: { cli: 'src/cli/main.ts' }, splitting: true }),
   // One file each: Node takes longer to find and link many small ones.
   build({

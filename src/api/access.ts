@@ -3,16 +3,28 @@ import { Refusal } from '../jobs/codes';
 import type { Engine } from '../jobs/engine';
 import type { LiveAttempt } from '../jobs/live-attempt';
 import type { JobRecord } from '../jobs/records';
+import type { Coordinator, Route } from './route';
+import { isOpenToViewers } from './viewers';
 
-/** Who is calling: the owner, or the worker of one running attempt. */
-export type Caller = { role: 'owner'; attempt?: undefined } | { role: 'worker'; attempt: LiveAttempt };
+/** Who is calling: the owner, a page of the dashboard, or the worker of one running attempt. */
+export type Caller = { role: 'owner' | 'viewer'; attempt?: undefined } | { role: 'worker'; attempt: LiveAttempt };
 
-export function identify(key: string | undefined, ownerKeys: readonly string[], engine: Engine): Caller {
+export function identify(key: string | undefined, { ownerKeys, viewers, engine }: Coordinator): Caller {
   if (!key) throw new Refusal('auth_failed', 'X-API-Key: the header is missing');
   if (ownerKeys.some((ownerKey) => isSameSecret(key, ownerKey))) return { role: 'owner' };
   const attempt = [...engine.attempts.values()].find(({ spec }) => isSameSecret(key, spec.token));
   if (attempt) return { role: 'worker', attempt };
+  if (viewers.admit(key)) return { role: 'viewer' };
   throw new Refusal('auth_failed', "X-API-Key: the key is wrong, or is a worker's token whose attempt has ended");
+}
+
+/** Refuses a caller whose role may not use the route. */
+export function authorise({ role }: Caller, route: Route): void {
+  if (role === 'viewer') {
+    if (!isOpenToViewers(route)) throw new Refusal('permission_denied', 'the dashboard may only read and cancel');
+  } else if (route.only && route.only !== role) {
+    throw new Refusal('permission_denied', `only the ${route.only} may do this`);
+  }
 }
 
 /** Compares in constant time. */

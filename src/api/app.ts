@@ -8,7 +8,8 @@ import { messageOf } from '../errors';
 import { Refusal } from '../jobs/codes';
 import { describeIssues } from '../jobs/submission';
 import { redact } from '../text/redact';
-import { identify, jobFor } from './access';
+import { authorise, identify, jobFor } from './access';
+import { dashboardPage, ownSiteOnly } from './browsers';
 import type { Coordinator, Route } from './route';
 import { ROUTES } from './routes';
 
@@ -28,7 +29,9 @@ const STATUSES: Partial<Record<Refusal['code'], ContentfulStatusCode>> = {
 /** The coordinator's REST API. */
 export function createApp(coordinator: Coordinator): Hono {
   const app = new Hono();
-  const callerOf = (http: Context) => identify(http.req.header('X-API-Key'), coordinator.ownerKeys, coordinator.engine);
+  const callerOf = (http: Context) => identify(http.req.header('X-API-Key'), coordinator);
+  app.use(ownSiteOnly);
+  app.route('/', dashboardPage(coordinator.viewers));
   app.get('/health', (http) => {
     const challenge = http.req.query('challenge');
     return http.json({ status: 'ok', version, proof: challenge && coordinator.prove(challenge) });
@@ -40,8 +43,7 @@ export function createApp(coordinator: Coordinator): Hono {
   for (const route of ROUTES) {
     app.on(route.method, API_PREFIX + route.path.replace(/\{(\w+)\}/g, ':$1'), async (http) => {
       const caller = callerOf(http);
-      if (route.only && route.only !== caller.role)
-        throw new Refusal('permission_denied', `only the ${route.only} may do this`);
+      authorise(caller, route);
       const { engine } = coordinator;
       const job = () => jobFor(caller, http.req.param('id') ?? '', engine);
       const reply = await route.handle({ coordinator, engine, caller, job, http, ...(await inputOf(route, http)) });

@@ -4,6 +4,7 @@ import type { Engine } from '../jobs/engine';
 import type { Defaults } from '../jobs/intake';
 import type { JobRecord } from '../jobs/records';
 import type { Caller } from './access';
+import type { Viewers } from './viewers';
 
 /** What routes work with. */
 export interface Coordinator {
@@ -12,6 +13,7 @@ export interface Coordinator {
   /** The state folder. */
   folder: string;
   ownerKeys: string[];
+  viewers: Viewers;
   /** Shows that this is the process that wrote the coordinator's address file. */
   prove(challenge: string): string;
   /** Ends the coordinator if it was started on demand and has no work. Says whether it will. */
@@ -35,7 +37,7 @@ export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
   /** Below `/api/v1`, with parameters as `{id}`. */
   path: string;
   summary: string;
-  /** Either role may call it, unless one is named. */
+  /** The owner and workers may call it, unless one is named. A viewer's routes are listed in viewers.ts. */
   only?: Caller['role'];
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { version } from '../../package.json';
 import { createApp } from '../api/app';
+import { Viewers } from '../api/viewers';
 import { type Environment, PRIVATE_FOLDER, stateFolder } from '../config/folders';
 import { writeTextFile } from '../config/json-edit';
 import { loadSettings } from '../config/layers';
@@ -73,6 +74,7 @@ export async function startCoordinator({
     folder,
     defaults: { cwd, env },
     ownerKeys: [ownerKey, address.key],
+    viewers: new Viewers(),
     prove: (challenge) => proofOf(address.key, challenge),
     retire: watchLifetime({ engine, server, file: addressFile(env), isOnDemand, ready: recovered }),
   });

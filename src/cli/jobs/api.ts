@@ -19,7 +19,7 @@ interface Origin {
 /** The client, with the routes that only the CLI uses. */
 export class JobsApi extends RecursiveOrchestratorClient {
   constructor(
-    apiUrl: string,
+    private readonly apiUrl: string,
     apiKey: string,
     readonly origin: Origin,
   ) {
@@ -58,6 +58,15 @@ export class JobsApi extends RecursiveOrchestratorClient {
 
   prune(body: { older_than_days?: number; unapplied?: boolean }): Promise<Pruned> {
     return this.connection.json('POST', `${API_PREFIX}/prune`, { body });
+  }
+
+  /** A link that opens the dashboard once. A browser never sends its fragment, which holds the ticket. */
+  async dashboardLink(): Promise<{ url: string; expires_in_seconds: number }> {
+    const { ticket, expires_in_seconds } = await this.connection.json<{ ticket: string; expires_in_seconds: number }>(
+      'POST',
+      `${API_PREFIX}/dashboard/tickets`,
+    );
+    return { url: new URL(`/#ticket=${ticket}`, this.apiUrl).href, expires_in_seconds };
   }
 }
 
