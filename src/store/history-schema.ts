@@ -1,3 +1,6 @@
+/** Calls are tallied by the quarter of an hour, at which every time zone's days begin. Part of the first format. */
+export const PERIOD_MS = 900_000;
+
 /** The history database's formats, oldest first. A released entry never changes: add one instead. */
 export const HISTORY_MIGRATIONS: readonly string[] = [
   `CREATE TABLE sessions (
@@ -30,5 +33,24 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
      message TEXT
    ) STRICT;
    CREATE INDEX calls_by_session ON calls (session_id, call_id);
-   CREATE INDEX calls_by_time ON calls (at);`,
+   CREATE INDEX calls_by_time ON calls (at);
+
+   -- Reports read these, so that their time doesn't grow with the calls. Empty text stands for none.
+   CREATE TABLE tallies (
+     period INTEGER, project TEXT, class TEXT, outcome TEXT, violation TEXT, opened_breaker INTEGER,
+     is_delegation INTEGER, allow_rule TEXT, unknown_tool TEXT,
+     calls INTEGER NOT NULL,
+     last_call INTEGER NOT NULL,
+     PRIMARY KEY (period, project, class, outcome, violation, opened_breaker, is_delegation, allow_rule, unknown_tool)
+   ) STRICT, WITHOUT ROWID;
+   CREATE TRIGGER tally AFTER INSERT ON calls BEGIN
+     INSERT INTO tallies VALUES (
+       new.at / ${PERIOD_MS}, coalesce((SELECT project FROM sessions WHERE id = new.session_id), ''), new.class,
+       new.outcome, coalesce(new.violation, ''), new.opened_breaker, new.is_delegation, coalesce(new.allow_rule, ''),
+       CASE WHEN new.is_unknown AND new.summary = new.tool THEN new.tool ELSE '' END, 1, new.id
+     ) ON CONFLICT DO UPDATE SET calls = calls + 1, last_call = new.id;
+   END;
+   CREATE TRIGGER untally AFTER DELETE ON calls BEGIN
+     DELETE FROM tallies WHERE period <= old.at / ${PERIOD_MS};
+   END;`,
 ];
