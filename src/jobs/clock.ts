@@ -5,10 +5,13 @@ export interface Clock {
   after(ms: number, ring: () => void): () => void;
 }
 
+// A longer timer would ring at once. Every run's deadline comes before this.
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 export const systemClock: Clock = {
   now: () => performance.now(),
   after(ms, ring) {
-    const timer = setTimeout(ring, ms);
+    const timer = setTimeout(ring, Math.min(ms, LONGEST_TIMER_MS));
     return () => clearTimeout(timer);
   },
 };

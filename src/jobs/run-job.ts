@@ -1,4 +1,5 @@
 import { messageOf } from '../errors';
+import type { Change } from '../workers/git';
 import type { Ending } from './codes';
 import type { Engine } from './engine';
 import { keepChanges } from './keep-changes';
@@ -17,10 +18,10 @@ export async function runJob(engine: Engine, job: LiveJob): Promise<Ending> {
   // A planner adds tasks as it ends, hence more than one round.
   while (job.progress.ended < job.tasks.size) await runUnfinished(engine, job);
   callOffDeadline();
+  await endWithMaker(job.children, 'the job');
   const failure = firstFailure([...job.tasks.values()]);
   // Committed results stand: a stop that comes after the last of them changes nothing.
-  const ending = failure ? prevailing(job.stops, failure) : await handUp(job);
-  await endWithMaker(job.children, 'the job');
+  const ending = failure ? prevailing(job.stops, failure) : await handUp(engine, job);
   await keepChanges(job.record, engine.services);
   return ending;
 }
@@ -51,13 +52,25 @@ async function runUnfinished(engine: Engine, job: LiveJob): Promise<void> {
 }
 
 // A worker's child puts its changes in that worker's folder before the worker hears of its end.
-async function handUp({ record, madeBy, stops }: LiveJob): Promise<Ending> {
+async function handUp(engine: Engine, { record, parent, madeBy, stops }: LiveJob): Promise<Ending> {
   const change = changeBetween(record.base, record.head);
-  if (!change || !madeBy?.worker) return { code: 'ok' };
+  // A delegate task takes its child's changes itself.
+  if (!change || !parent || (record.parentTaskId !== undefined && !madeBy)) return { code: 'ok' };
   try {
-    const conflicts = await madeBy.worker.absorb(change);
+    const conflicts = await (madeBy?.worker
+      ? madeBy.worker.absorb(change)
+      : parent.exclusively(() => joinHead(engine, parent, change)));
     return conflicts.length > 0 ? conflictEnding(conflicts) : { code: 'ok' };
   } catch (error) {
     return prevailing(stops, { code: 'cancelled', message: `its changes could not be handed up: ${messageOf(error)}` });
   }
+}
+
+async function joinHead({ services }: Engine, { record }: LiveJob, change: Change): Promise<string[]> {
+  if (!record.terms.checkout || !record.head) return [];
+  const merged = await services.storeOf(record.terms.checkout).merge(record.head, change);
+  if ('conflicts' in merged) return merged.conflicts;
+  record.head = merged.commit;
+  services.ledger.saveJob(record);
+  return [];
 }

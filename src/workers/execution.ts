@@ -1,5 +1,4 @@
 import { mkdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { PRIVATE_FOLDER } from '../config/folders';
@@ -9,6 +8,7 @@ import type { AttemptContext, AttemptSpec, Outcome, RunningAttempt } from '../jo
 import { someOf } from '../jobs/wording';
 import { truncate } from '../text/plain';
 import { AttemptLog } from './attempt-log';
+import { discard } from './discard';
 import { type Change, type Checkout, type Commit, type SnapshotStore, Workspace } from './git';
 import type { Reaper } from './process/reaper';
 import { runAgent } from './run-agent';
@@ -110,7 +110,10 @@ export class Execution implements RunningAttempt {
       const message = `its changes could not be saved, and are left in ${workspace?.folder}: ${messageOf(error)}`;
       return { ...done, code: 'task_failed', message };
     }
-    await removeAttemptFolder(this.folders.own, workspace);
+    await workspace?.close();
+    const deleted = discard(this.folders.own);
+    // A stop promises that nothing is left. A result needn't wait for that.
+    if (this.work.signal.aborted) await deleted;
     return { ...done, ...this.refusalEnding(done, result), result };
   }
 
@@ -124,12 +127,8 @@ export class Execution implements RunningAttempt {
   }
 }
 
-/** A folder that won't go is reported, and costs no result. */
+/** Removes an attempt's folder, with its workspace. */
 export async function removeAttemptFolder(folder: string, workspace?: Workspace): Promise<void> {
-  try {
-    await workspace?.remove();
-    await rm(folder, { recursive: true, force: true });
-  } catch (error) {
-    console.error(`${folder} could not be removed: ${messageOf(error)}`);
-  }
+  await workspace?.close();
+  await discard(folder);
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { codesOf, delegateTasks, workspacesOf } from '../support/jobs';
+import { codesOf, delegateTasks, servedPerson, workspacesOf } from '../support/jobs';
 import { newPerson } from '../support/person';
 import { BIN } from '../support/scratch';
 
@@ -141,4 +141,14 @@ test.each([
     stdout: '',
     stderr: expect.stringContaining(cause),
   });
+});
+
+test('the changes of a job that the owner hangs under another flow up', async () => {
+  const { person, server } = await servedPerson({ git: true });
+  const parent = await server.client.submitJob('the parent job', {
+    tasks: [{ run: 'until [ -e "$HOME/go" ]; do sleep 0.02; done; touch own' }],
+  });
+  await server.runJob([{ run: 'touch hung' }], { parent_job_id: parent });
+  person.write(join(person.home, 'go'), '');
+  expect((await server.client.waitForCompletion(parent)).changes.files).toEqual(['hung', 'own']);
 });

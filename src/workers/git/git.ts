@@ -1,7 +1,13 @@
-import { execa } from 'execa';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { UserError } from '../../errors';
 
 type Env = Record<string, string | undefined>;
+
+type Ended = { code?: number | string; stdout: string; stderr: string; message?: string };
+
+// Not execa, which adds 2 ms to each of the twenty calls that a task makes.
+const runFile = promisify(execFile);
 
 /** Git's variables that say how to run or to connect. The others can name a repository or change its output. */
 const HARMLESS = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_|VALUE_)|EXEC_PATH|CEILING_|SSH|SSL_|ASKPASS|LFS_)/;
@@ -56,24 +62,26 @@ export class Git {
   async output(...args: string[]): Promise<string> {
     const { cwd, env, config = {}, input, signal, answers = [] } = this.options;
     const settings = Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
-    const result = await execa('git', [...settings, ...args], {
+    const running = runFile('git', [...settings, ...args], {
       cwd,
       env: { ...withoutRepositoryVariables(process.env), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', ...env },
-      extendEnv: false,
-      stdin: input ? [Buffer.from(input, 'latin1')] : 'ignore',
       encoding: 'latin1',
-      stripFinalNewline: false,
       maxBuffer: Number.POSITIVE_INFINITY,
-      cancelSignal: signal,
-      reject: false,
     });
+    const stop = (): boolean => running.child.kill();
+    signal?.addEventListener('abort', stop);
+    // Git may fail before it has read its input, and then says why itself.
+    running.child.stdin?.on('error', () => undefined).end(input, 'latin1');
+    const {
+      code = 0,
+      stdout,
+      stderr,
+      message,
+    }: Ended = await running.catch((error) => ({ ...error, code: error.code ?? error.signal, message: error.message }));
+    signal?.removeEventListener('abort', stop);
     signal?.throwIfAborted();
-    if (!result.failed || answers.includes(result.exitCode ?? -1)) return result.stdout;
-    throw new GitError(
-      args[0],
-      readable(result.stderr ?? '').trim() || String(result.shortMessage),
-      result.exitCode ?? result.code,
-    );
+    if (code === 0 || answers.includes(Number(code))) return stdout;
+    throw new GitError(args[0], readable(stderr).trim() || String(message), code);
   }
 
   /** The NUL-ended records of the output. */

@@ -69,11 +69,10 @@ export class Workspace {
     return applyChange(await this.files(), change);
   }
 
-  /** Deletes the workspace. */
-  async remove(): Promise<void> {
+  /** Ends its work in the background, after which the folder may be deleted. */
+  async close(): Promise<void> {
     clearTimeout(this.timer);
     await this.settling;
-    await removeFolder(this.folder);
   }
 
   /**

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
+import { removeFolder } from '../../../src/workers/git/files';
 import { SnapshotStore, Workspace } from '../../../src/workers/git/index';
 import { Scratch } from '../../support/scratch';
 
@@ -20,7 +21,7 @@ export class Project extends Scratch {
     vi.stubEnv('HOME', this.home);
     vi.stubEnv('XDG_CONFIG_HOME', undefined);
     onTestFinished(async () => {
-      await Promise.all(this.workspaces.map((workspace) => workspace.remove()));
+      await Promise.all(this.workspaces.map((workspace) => workspace.close()));
       vi.unstubAllEnvs();
       this.remove();
     });
@@ -51,7 +52,8 @@ export class Project extends Scratch {
     const { from, workspace, sh } = await this.workspace(base);
     sh(script);
     const to = await workspace.capture();
-    await workspace.remove();
+    await workspace.close();
+    await removeFolder(workspace.folder);
     return { from, to };
   }
 

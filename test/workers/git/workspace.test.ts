@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { removeFolder } from '../../../src/workers/git/files';
 import { Workspace } from '../../../src/workers/git/index';
 import { contents, NEVER, Project } from './project';
 
@@ -81,9 +82,9 @@ test('a workspace left by a crash can be captured and removed', async () => {
   sh('echo 2 >b');
   expect(await project.store.changedFiles({ from, to: await found.capture() })).toEqual(['b']);
   sh('mkdir -p cache/deep; touch cache/deep/f; ln -s ~ cache/home; chmod 555 cache/deep; chmod 0 cache');
-  await found.remove();
+  await removeFolder(found.folder);
   expect([existsSync(folder), existsSync(project.storeFolder)]).toEqual([false, true]);
-  await found.remove();
+  await removeFolder(found.folder);
   await expect(found.capture()).rejects.toThrow('no longer a folder');
 });
 
