@@ -43,6 +43,7 @@ function compareWithOthers(): void {
   ];
   const samples = timeInterleaved([...others, ...ours], ROUNDS);
   for (const { name } of others) report(`${name}, median`, median(samples[name]), 'ms');
+  report("true(1), 99th percentile: the machine's own noise", percentile(samples['true(1)'], 0.99), 'ms');
   for (const { name } of ours) {
     report(`${name}, median`, median(samples[name]), 'ms', { atMost: median(samples['cc-safety-net']) / 10 });
     const limit = { atMost: median(samples['empty Node script']) / 2 };

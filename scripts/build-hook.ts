@@ -9,6 +9,8 @@ const LAZY_IMPORTS: Record<string, RegExp> = {
   'src/shell/programs/index.ts': /^\.\//,
   'src/hook/known-settings.ts': /\/layers$/,
 };
+// It loads a library for atomic writes, which `status` never makes.
+const ALWAYS_LAZY = /\/json-edit$/;
 
 // Stands in for an exported object or function.
 const LAZY_VALUE = `const lazy = (load, value) => new Proxy(() => {}, {
@@ -23,7 +25,8 @@ const lazyImports: Plugin = {
   name: 'lazy-imports',
   setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\./, namespace: 'file' }, ({ path, importer, resolveDir }) => {
-      if (!LAZY_IMPORTS[relative('.', importer).replaceAll('\\', '/')]?.test(path)) return undefined;
+      const lazyHere = LAZY_IMPORTS[relative('.', importer).replaceAll('\\', '/')];
+      if (!lazyHere?.test(path) && !ALWAYS_LAZY.test(path)) return undefined;
       return { namespace: 'lazy', path: relative('.', join(resolveDir, `${path}.ts`)) };
     });
     onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => {
@@ -46,14 +49,14 @@ const dropUnusedFormatter: Plugin = {
   },
 };
 
-/** Builds the bundles that must start quickly, and the form of the hook's that bin/orchestrator.js runs from V8's code cache. */
+/** Builds the bundles that must start quickly, and the form of them that bin/orchestrator.js runs from V8's code cache. */
 export async function buildHook(shared: BuildOptions): Promise<void> {
   await build({
     ...shared,
     entryPoints: {
       hook: 'src/hook/main.ts',
       resident: 'src/resident/main.ts',
-      status: 'src/cli/commands/policy/status-report.ts',
+      status: 'src/cli/commands/policy/status-main.ts',
     },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
@@ -62,7 +65,9 @@ export async function buildHook(shared: BuildOptions): Promise<void> {
     plugins: [lazyImports, dropUnusedFormatter],
     define: { ...shared.define, 'import.meta.dirname': '__dirname' },
   });
-  writeFileSync('dist/hook.fn.js', asFunction(readFileSync('dist/hook.cjs', 'utf8')));
+  for (const name of ['hook', 'status']) {
+    writeFileSync(`dist/${name}.fn.js`, asFunction(readFileSync(`dist/${name}.cjs`, 'utf8')));
+  }
 }
 
 // In ASCII, which V8 holds in half the space. Its last word names its cache: V8 itself compares only the length.

@@ -1,24 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import type { Script } from 'node:vm';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../config/folders';
+import { readFileSync } from 'node:fs';
 import type { HostName } from '../hosts/hook-adapters';
 import type { HookEvent } from '../hosts/types';
+import { type Cache, saveCacheFile } from './cache-file';
 import { explainCommandLine } from './explain';
 import { knownSettings } from './known-settings';
 
-/** What one cold call leaves for the next, as bin/orchestrator.js found it. Losing it costs only speed. */
-export interface Cache {
-  /** The path of its files, less the extension. It names the build, the version of Node and the host. */
-  file: string;
-  /** The running bundle. */
-  script: Script;
-  /** Whether V8 took the bundle's compiled code from the cache. */
-  hasCode: boolean;
-}
-
-// Enough for several hosts, or versions of Node or of this package, in use at once.
-const KEPT_FILES = 16;
 const USUAL_LINE = 'cd "$HOME/a" && git log --oneline | head -5; grep -rn \'a b\' src; A=1 npm test 2>&1 > out.txt';
 
 export function loadCache({ file }: Cache): void {
@@ -31,23 +17,10 @@ export function loadCache({ file }: Cache): void {
 export function saveCache({ file, script, hasCode }: Cache, host: HostName, event: HookEvent): void {
   try {
     if (knownSettings.hasChanged) {
-      save(`${file}.json`, JSON.stringify([...knownSettings.byText]));
+      saveCacheFile(`${file}.json`, JSON.stringify([...knownSettings.byText]));
     } else if (!hasCode && event.type === 'tool-call' && !event.isSubagent) {
       explainCommandLine(host, USUAL_LINE, '.', process.env);
-      save(`${file}.code`, script.createCachedData());
+      saveCacheFile(`${file}.code`, script.createCachedData());
     }
   } catch {}
-}
-
-function save(file: string, content: Buffer | string): void {
-  const folder = dirname(file);
-  mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  const latestFirst = readdirSync(folder)
-    .map((name) => join(folder, name))
-    .sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
-  for (const old of latestFirst.slice(KEPT_FILES - 1)) rmSync(old);
-  // V8 trusts the content, so it must be whole on the disk before it gets its name.
-  const draft = `${file}.${process.pid}`;
-  writeFileSync(draft, content, { mode: PRIVATE_FILE, flush: true });
-  renameSync(draft, file);
 }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DEFAULT_HOST, type HostName, isHostName } from '../hosts/hook-adapters';
-import { type Cache, loadCache, saveCache } from './cache';
+import { loadCache, saveCache } from './cache';
+import type { Cache } from './cache-file';
 import { leaveHistory } from './history-access';
 import { isJobWorker } from './situation';
 import { answerOnStdio } from './stdio';

@@ -107,3 +107,17 @@ test('the cache keeps the latest files only', async () => {
   expect(cacheFiles(person)).toHaveLength(16);
   expect(cacheFiles(person)).toEqual(expect.arrayContaining([`${cache.file}.code`, `${cache.file}.json`]));
 });
+
+test('the whole CLI answers as the quick bundles do, for command lines that they leave to it', async () => {
+  const person = await enabledPerson();
+  const input = JSON.stringify(person.payload('Write', { file_path: 'a' }));
+  expect(readReply((await person.cli(['hook', '--host=claude'], { input })).stdout)).toMatchObject(DENIED);
+  expect(await person.run('status', '--')).toBe(await person.run('status'));
+});
+
+test('status prints the same from its compiled code', async () => {
+  const person = await personWithCache();
+  const first = await person.run('status');
+  expect(cacheFiles(person, 'status.code')).toHaveLength(1);
+  expect(await person.run('status')).toBe(first);
+});
