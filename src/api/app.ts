@@ -26,8 +26,8 @@ const STATUSES: Partial<Record<Refusal['code'], ContentfulStatusCode>> = {
   circular_request: 422,
 };
 
-/** The coordinator's REST API. */
-export function createApp(coordinator: Coordinator): Hono {
+/** The coordinator's REST API. `privateRoutes` are for our own processes, and stay out of its document. */
+export function createApp(coordinator: Coordinator, privateRoutes: Route[] = []): Hono {
   const app = new Hono();
   const callerOf = (http: Context) => identify(http.req.header('X-API-Key'), coordinator);
   app.use(ownSiteOnly);
@@ -40,7 +40,7 @@ export function createApp(coordinator: Coordinator): Hono {
     callerOf(http);
     return http.json((await import('./openapi')).openApiDocument(ROUTES));
   });
-  for (const route of ROUTES) {
+  for (const route of [...ROUTES, ...privateRoutes]) {
     app.on(route.method, API_PREFIX + route.path.replace(/\{(\w+)\}/g, ':$1'), async (http) => {
       const caller = callerOf(http);
       authorise(caller, route);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { Agent, type IncomingMessage, request } from 'node:http';
+import { Agent, type ClientRequest, type IncomingMessage, request } from 'node:http';
+import { pipeline } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { isApiUrl, KEY_ERROR, KEY_SHAPE, URL_ERROR } from '../config/api-access';
@@ -17,9 +18,12 @@ export interface ConnectionOptions {
 
 export interface RequestOptions {
   query?: Record<string, string | number | undefined>;
+  /** JSON, its bytes, or a function that opens a stream for each try. */
   body?: unknown;
   headers?: Record<string, string>;
   signal?: AbortSignal;
+  /** In place of the connection's. */
+  timeoutMs?: number;
 }
 
 type Method = 'GET' | 'POST';
@@ -119,21 +123,22 @@ export class Connection {
       ...(this.#key && { 'X-API-Key': this.#key }),
       ...options.headers,
     };
-    const body = Buffer.isBuffer(options.body) ? options.body : JSON.stringify(options.body);
+    const { timeoutMs = this.timeoutMs } = options;
     const outgoing = request(url, { method, headers, agent: await this.#agent, signal: options.signal });
     let hasTimedOut = false;
     const timer = setTimeout(() => {
       hasTimedOut = true;
       outgoing.destroy();
-    }, this.timeoutMs);
+    }, timeoutMs);
     try {
       // A refusal may come while the body is still being sent, and the failed write after it.
-      const [response] = await once(outgoing.on('error', () => undefined).end(body), 'response');
+      outgoing.on('error', () => undefined);
+      sendBody(outgoing, options.body);
+      const [response] = await once(outgoing, 'response');
       return response.statusCode < 300 ? await read(response) : await this.#throwRefusal(response);
     } catch (error) {
       if (error instanceof OrchestratorError) throw error;
-      if (hasTimedOut)
-        throw new OrchestratorError('timeout', `${this.#url} did not answer within ${this.timeoutMs} ms`);
+      if (hasTimedOut) throw new OrchestratorError('timeout', `${this.#url} did not answer within ${timeoutMs} ms`);
       throw new OrchestratorError('network', `${this.#url} cannot be reached: ${messageOf(error) || codeOf(error)}`);
     } finally {
       clearTimeout(timer);
@@ -152,7 +157,13 @@ export class Connection {
   }
 }
 
-function isTransient({ code, status }: OrchestratorError): boolean {
+function sendBody(outgoing: ClientRequest, body: unknown): void {
+  if (typeof body === 'function') pipeline(body(), outgoing, () => undefined);
+  else outgoing.end(Buffer.isBuffer(body) ? body : JSON.stringify(body));
+}
+
+/** Whether the same request may well succeed later. */
+export function isTransient({ code, status }: OrchestratorError): boolean {
   return status === undefined ? code === 'network' || code === 'timeout' : TRANSIENT_STATUSES.includes(status);
 }
 

@@ -54,7 +54,8 @@ export function watchLifetime({ engine, server, file, ready, isOnDemand }: Watch
 
 async function shutDown(engine: Engine, server: Server, file: string): Promise<never> {
   rmSync(file, { force: true });
-  server.close();
+  // Remote workers must still be able to say that they have stopped.
+  if (!engine.services.remote) server.close();
   // A connection that is already open may still bring a job.
   do {
     await engine.stopAll({ code: 'cancelled', message: 'the coordinator was stopped' });

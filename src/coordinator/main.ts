@@ -6,7 +6,7 @@ import { startCoordinator } from './start';
 
 const [cwd = '/'] = process.argv.slice(2);
 const report: StartReport = await startCoordinator({ port: 0, cwd, env: process.env, isOnDemand: true }).then(
-  (address) => ({ isUp: address !== undefined }),
+  (url) => ({ isUp: url !== undefined }),
   (error) => ({ isUp: false, fault: messageOf(error) }),
 );
 try {

@@ -1,11 +1,10 @@
-import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { version } from '../../package.json';
 import { createApp } from '../api/app';
+import type { Coordinator } from '../api/route';
 import { Viewers } from '../api/viewers';
 import { type Environment, PRIVATE_FOLDER, stateFolder } from '../config/folders';
 import { writeTextFile } from '../config/json-edit';
@@ -23,29 +22,27 @@ import { takeLock } from '../store/lock';
 import { Executor } from '../workers/executor';
 import { type Address, addressFile, proofOf } from './address';
 import { endOnFault, watchLifetime } from './lifetime';
+import { type Listening, listenForAll } from './listen';
 import { chosenKey, storedKey } from './owner-key';
+import { type JoinFleet, lastingTokens, refuseToAbandonRemoteWork, TRANSFER_MS } from './remote';
 import { snapshotStores } from './stores';
 
 const KEEP_DAYS = 30;
-const LOOPBACK = '127.0.0.1';
 // Long enough for one that is retiring to go.
 const LOCK_WAIT_MS = { onDemand: 100, foreground: 3000 };
 
-export interface CoordinatorOptions {
-  port: number;
+export interface CoordinatorOptions extends Listening {
   cwd: string;
   env: Environment;
   /** Whether the CLI started it, so that it ends when idle. */
   isOnDemand: boolean;
+  /** Set when attempts go to other machines. */
+  joinFleet?: JoinFleet;
 }
 
-/** Makes this process the coordinator of the state folder. Gives `undefined` if another one is. */
-export async function startCoordinator({
-  port,
-  cwd,
-  env,
-  isOnDemand,
-}: CoordinatorOptions): Promise<Address | undefined> {
+/** Makes this process the coordinator of the state folder, and gives its URL: `undefined` if another one is. */
+export async function startCoordinator(options: CoordinatorOptions): Promise<string | undefined> {
+  const { cwd, env, isOnDemand, joinFleet } = options;
   if (process.platform === 'win32') throw new UserError('jobs need Linux, macOS or WSL');
   const folder = stateFolder(env);
   const chosen = chosenKey(env, loadSettings(findProject(cwd, env), env).settings);
@@ -54,22 +51,27 @@ export async function startCoordinator({
     return undefined;
   const ownerKey = chosen ?? storedKey(env);
   const ledger = new Ledger(ledgerFile(env));
-  const server = createServer();
-  const address = { url: await listen(server, port), pid: process.pid, key: newKey(), version };
+  if (isOnDemand) refuseToAbandonRemoteWork(ledger);
+  // A worker's bundle may take longer to arrive than Node allows a request.
+  const server = createServer(joinFleet ? { requestTimeout: TRANSFER_MS } : {});
+  const urls = await listenForAll(server, options);
+  const address: Address = { url: urls.local, pid: process.pid, key: newKey(), version };
 
   const storeOf = snapshotStores(folder);
   const executor = new Executor(folder, address.url, storeOf);
+  const fleet = joinFleet?.({ ledger, storeOf, folder, executor });
   const engine = new Engine({
     ledger,
     storeOf,
-    dispatcher: executor,
+    dispatcher: fleet?.dispatcher ?? executor,
+    remote: fleet && lastingTokens(ownerKey),
     clock: systemClock,
     random: Math.random,
     appendLog: (runId, attemptId, text) => appendLog(folder, runId, attemptId, text),
     onFatal: endOnFault,
   });
-  const recovered = recover(engine.services, (attempt, job) => executor.salvage(attempt, job.terms.checkout));
-  const app = createApp({
+  const recovered = recover(engine, env, (attempt, job) => executor.salvage(attempt, job.terms.checkout));
+  const coordinator: Coordinator = {
     engine,
     folder,
     defaults: { cwd, env },
@@ -77,7 +79,8 @@ export async function startCoordinator({
     viewers: new Viewers(),
     prove: (challenge) => proofOf(address.key, challenge),
     retire: watchLifetime({ engine, server, file: addressFile(env), isOnDemand, ready: recovered }),
-  });
+  };
+  const app = createApp(coordinator, fleet?.routes);
   server.on(
     'request',
     getRequestListener((request) => recovered.then(() => app.fetch(request))),
@@ -87,14 +90,5 @@ export async function startCoordinator({
   prune(engine, folder, KEEP_DAYS, false).catch((error) =>
     console.error(`old runs could not be pruned: ${messageOf(error)}`),
   );
-  return address;
-}
-
-async function listen(server: Server, port: number): Promise<string> {
-  try {
-    await once(server.listen(port, LOOPBACK), 'listening');
-  } catch (error) {
-    throw new UserError(`cannot listen on port ${port}: ${messageOf(error)}`);
-  }
-  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+  return urls.shown;
 }

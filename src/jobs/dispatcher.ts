@@ -45,6 +45,8 @@ export interface AttemptContext {
   env: Environment;
   signal: AbortSignal;
   report(event: AttemptEvent): void;
+  /** Puts the usage that was reported so far in the ledger, for an attempt that may outlive the coordinator. */
+  saveUsage?(): void;
 }
 
 export interface RunningAttempt {

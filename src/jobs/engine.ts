@@ -29,18 +29,25 @@ export class Engine {
     maker?: LiveAttempt,
     alsoWrite?: () => void,
   ): LiveJob {
+    const revived = revivedChild(parent, record);
+    if (revived) return revived;
     const { ledger } = this.services;
     const tasks = specs.map(newTask);
     ledger.durably(() => {
       ledger.addJob(record);
       ledger.addTasks(record.id, tasks);
+      this.beginRound(record);
       alsoWrite?.();
     });
-    return this.launch(new LiveJob(record, env, this.services.clock, parent, maker), tasks);
+    const job = new LiveJob(record, env, this.services.clock, parent, maker);
+    job.addTasks(tasks);
+    return this.launch(job);
   }
 
   /** Runs a job that isn't running again, but for its tasks that ended `ok`. */
   resume(ended: JobRecord, env: Environment, parent?: LiveJob): LiveJob {
+    const revived = revivedChild(parent, ended);
+    if (revived) return revived;
     const { ledger } = this.services;
     const record = { ...ended, ending: undefined, endedAt: undefined };
     const tasks = ledger
@@ -49,8 +56,21 @@ export class Engine {
     ledger.durably(() => {
       ledger.saveJob(record);
       for (const task of tasks) ledger.saveTask(record.id, task);
+      this.beginRound(record);
     });
-    return this.launch(new LiveJob(record, env, this.services.clock, parent), tasks);
+    const job = new LiveJob(record, env, this.services.clock, parent);
+    job.addTasks(tasks);
+    return this.launch(job);
+  }
+
+  /** Runs a job that is in the ledger, at once or `after` other work. */
+  launch(job: LiveJob, after?: Promise<void>): LiveJob {
+    this.jobs.set(job.record.id, job);
+    job.madeBy?.adopt(job);
+    const running = after ? after.then(() => runJob(this, job)) : runJob(this, job);
+    job.done = running.then((ending) => this.finish(job, ending)).catch(this.services.onFatal);
+    this.announce(job);
+    return job;
   }
 
   /** Stops every job, and waits until they have ended. */
@@ -80,13 +100,12 @@ export class Engine {
     { task, attempt, added = [] }: { task: TaskRecord; attempt?: AttemptRecord; added?: TaskSpec[] },
   ): void {
     const { ledger } = this.services;
+    if (attempt) takeUpInterrupted(job, task, attempt);
     const addedTasks = added.map(newTask);
     const write = (): void => {
       ledger.saveTask(job.record.id, task);
       ledger.addTasks(job.record.id, addedTasks);
-      if (!attempt) return;
-      ledger.saveAttempt(attempt);
-      for (const each of job.lineage) ledger.saveJob({ ...each.record, wallSeconds: each.wallSeconds });
+      if (attempt) job.saveUsage(ledger, attempt);
     };
     if (attempt?.ending?.code === 'ok') ledger.durably(write);
     else ledger.transaction(write);
@@ -95,15 +114,10 @@ export class Engine {
     this.announce(job);
   }
 
-  private launch(job: LiveJob, tasks: TaskRecord[]): LiveJob {
-    job.addTasks(tasks);
-    this.jobs.set(job.record.id, job);
-    job.madeBy?.adopt(job);
-    job.done = runJob(this, job)
-      .then((ending) => this.finish(job, ending))
-      .catch(this.services.onFatal);
-    this.announce(job);
-    return job;
+  private beginRound({ id, terms, usage, wallSeconds }: JobRecord): void {
+    const { ledger, remote } = this.services;
+    const round = { since: Date.now(), secondsBefore: wallSeconds, usedBefore: usage.amounts };
+    ledger.fleet.saveRound(id, remote && terms.checkout ? round : undefined);
   }
 
   private finish(job: LiveJob, ending: Ending): void {
@@ -122,6 +136,19 @@ export class Engine {
       this.changes.emit(each.record.id);
     }
   }
+}
+
+// After a restart, the attempt that a task begins is the one that it was in the middle of.
+function takeUpInterrupted(job: LiveJob, task: TaskRecord, attempt: AttemptRecord): void {
+  const interrupted = job.interrupted.get(task.spec.id);
+  if (!interrupted) return;
+  if (attempt.ending) job.interrupted.delete(task.spec.id);
+  else task.attempts = Object.assign(attempt, interrupted.attempt).number;
+}
+
+// And the child job that it asks for is the one that it had.
+function revivedChild(parent: LiveJob | undefined, { parentTaskId = '' }: JobRecord): LiveJob | undefined {
+  return parent?.interrupted.get(parentTaskId)?.child;
 }
 
 function newTask(spec: TaskSpec): TaskRecord {

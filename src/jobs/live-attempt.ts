@@ -23,7 +23,9 @@ export class LiveAttempt {
     readonly spec: AttemptSpec,
     private readonly timeoutSeconds: number | undefined,
     private readonly services: Services,
-  ) {}
+  ) {
+    if (services.remote) spec.token = services.remote.tokenOf(spec.marker);
+  }
 
   /** Whether it has ended or been told to. */
   get isOver(): boolean {
@@ -34,8 +36,12 @@ export class LiveAttempt {
     const { job, controller } = this;
     const abort = (): void => controller.abort();
     job.signal.addEventListener('abort', abort);
-    const context = { env: job.env, signal: controller.signal, report: (event: AttemptEvent) => this.receive(event) };
-    this.worker = this.services.dispatcher.dispatch(this.spec, context);
+    this.worker = this.services.dispatcher.dispatch(this.spec, {
+      env: job.env,
+      signal: controller.signal,
+      report: (event) => this.receive(event),
+      saveUsage: () => job.saveUsage(this.services.ledger, this.record),
+    });
     const outcome = await this.worker.outcome;
     job.signal.removeEventListener('abort', abort);
     abort();

@@ -1,11 +1,21 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { Environment } from '../config/folders';
+import type { Ledger } from '../store/ledger';
 import { Budget } from './budget';
 import type { Clock } from './clock';
 import type { Ending } from './codes';
 import type { LiveAttempt } from './live-attempt';
-import type { JobRecord, TaskRecord } from './records';
+import type { AttemptRecord, JobRecord, TaskRecord } from './records';
+import type { Amounts } from './usage';
+
+/** A job's start, or its latest retry: the point that its limits count from. */
+export interface Round {
+  /** By the wall clock, which alone spans two coordinators. */
+  since: number;
+  secondsBefore: number;
+  usedBefore: Amounts;
+}
 
 /** A job while it runs: its place in the tree, its share of the budget, and the reasons that it has to stop. */
 export class LiveJob {
@@ -13,6 +23,8 @@ export class LiveJob {
   readonly stops: Ending[] = [];
   readonly budget: Budget;
   readonly tasks = new Map<string, TaskRecord>();
+  /** By task, the attempts that an earlier coordinator left open, with the child job of a `delegate` task. */
+  readonly interrupted = new Map<string, { attempt: AttemptRecord; child?: LiveJob }>();
   readonly progress = { running: 0, ended: 0, ok: 0 };
   /** Changes join `head` one at a time. */
   readonly exclusively = pLimit(1);
@@ -31,10 +43,17 @@ export class LiveJob {
     readonly parent?: LiveJob,
     /** The worker that submitted it, if one did. */
     readonly madeBy?: LiveAttempt,
+    /** The round that it goes on with, after a restart. */
+    round?: Round,
   ) {
-    this.budget = new Budget(record.terms.budget, record.usage, (ending) => this.stop(ending), parent?.budget);
-    this.startedAt = clock.now();
-    this.secondsBefore = record.wallSeconds;
+    const { usage, terms } = record;
+    const { amounts } = usage;
+    // A budget counts from what its usage holds as it is made.
+    usage.amounts = round?.usedBefore ?? amounts;
+    this.budget = new Budget(terms.budget, usage, (ending) => this.stop(ending), parent?.budget);
+    usage.amounts = amounts;
+    this.startedAt = clock.now() - (round ? Math.max(0, Date.now() - round.since) : 0);
+    this.secondsBefore = round?.secondsBefore ?? record.wallSeconds;
     setMaxListeners(0, this.signal);
     parent?.children.add(this);
     for (const ending of parent?.stops ?? []) this.stop(ending);
@@ -68,6 +87,12 @@ export class LiveJob {
   countEnding({ code }: Ending): void {
     this.progress.ended += 1;
     if (code === 'ok') this.progress.ok += 1;
+  }
+
+  /** Writes an attempt, with the usage of every job that it counts toward. */
+  saveUsage(ledger: Ledger, attempt: AttemptRecord): void {
+    ledger.saveAttempt(attempt);
+    for (const each of this.lineage) ledger.saveJob({ ...each.record, wallSeconds: each.wallSeconds });
   }
 
   /** Stops this job and all below it. Every reason is kept, for the order of precedence to choose from. */

@@ -1,19 +1,28 @@
+import type { Environment } from '../config/folders';
 import type { Commit } from '../workers/git';
+import { carryOn } from './carry-on';
 import type { Ending } from './codes';
+import type { Engine } from './engine';
 import { keepChanges } from './keep-changes';
 import { type AttemptRecord, changeBetween, type JobRecord } from './records';
 import { firstFailure } from './run-job';
 import type { Services } from './services';
-import { addUnknown } from './usage';
+import { addUnknown, type Measure } from './usage';
 
 const LOST: Ending = { code: 'worker_lost', message: 'the coordinator ended before it did' };
+
+/** What is not known of an agent that was lost. */
+export const AGENT_MEASURES: Measure[] = ['cost_usd', 'model_calls', 'tool_calls', 'input_tokens', 'output_tokens'];
 
 /** Ends an attempt's processes and removes its workspace, and gives the files that were in it. */
 export type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Commit | undefined>;
 
-/** Ends what an earlier coordinator left unfinished: its environment is gone, so it cannot go on. */
-export async function recover(services: Pick<Services, 'ledger' | 'storeOf'>, salvage: Salvage): Promise<void> {
-  await Promise.all(services.ledger.unfinishedJobs().map((job) => recoverJob(job, services, salvage)));
+/** Settles what an earlier coordinator left unfinished. Work on other machines goes on; local work ends as lost. */
+export async function recover(engine: Engine, env: Environment, salvage: Salvage): Promise<void> {
+  const { services } = engine;
+  if (services.remote) await carryOn(engine, env);
+  const lost = services.ledger.unfinishedJobs().filter(({ id }) => !engine.jobs.has(id));
+  await Promise.all(lost.map((job) => recoverJob(job, services, salvage)));
 }
 
 async function recoverJob(
@@ -36,7 +45,7 @@ async function recoverJob(
       task.ending = LOST;
       ledger.saveTask(job.id, task);
       const hadAgent = task.attempts > 0 && task.spec.prompt !== undefined;
-      if (hadAgent) addUnknown(job.usage, ['cost_usd', 'model_calls', 'tool_calls', 'input_tokens', 'output_tokens']);
+      if (hadAgent) addUnknown(job.usage, AGENT_MEASURES);
     }
     ledger.saveJob({ ...job, ending: firstFailure(tasks) ?? { code: 'ok' }, endedAt: Date.now() });
   });

@@ -7,6 +7,11 @@ import type { Dispatcher } from './dispatcher';
 export interface Services {
   ledger: Ledger;
   dispatcher: Dispatcher;
+  /** Set when attempts in workspaces run on other machines, where they can outlive this coordinator. */
+  remote?: {
+    /** An attempt's token, which the next coordinator arrives at too. */
+    tokenOf(marker: string): string;
+  };
   clock: Clock;
   random(): number;
   storeOf(checkout: Checkout): SnapshotStore;

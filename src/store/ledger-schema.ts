@@ -63,9 +63,15 @@ export const LEDGER_MIGRATIONS: readonly string[] = [
      result TEXT,
      usage TEXT NOT NULL,
      started_at INTEGER NOT NULL,
-     ended_at INTEGER
+     ended_at INTEGER,
+     messages_seen INTEGER NOT NULL DEFAULT 0
    ) STRICT;
    CREATE INDEX attempts_by_job ON attempts (job_id);
+
+   CREATE TABLE remote_rounds (
+     job_id TEXT PRIMARY KEY REFERENCES jobs (id) ON DELETE CASCADE,
+     round TEXT NOT NULL
+   ) STRICT;
 
    CREATE TABLE submissions (
      key TEXT PRIMARY KEY,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type Environment, stateFolder } from '../config/folders';
 import type { AttemptRecord, JobRecord, TaskRecord } from '../jobs/records';
 import { type Database, openDatabase, statementCache } from './database';
+import { FleetLedger } from './ledger-fleet';
 import { ATTEMPT_COLUMNS, fromRow, JOB_COLUMNS, parametersOf, type Row, TASK_COLUMNS } from './ledger-rows';
 import { LEDGER_MIGRATIONS } from './ledger-schema';
 
@@ -29,12 +30,14 @@ export interface JobFilter {
 /** Jobs, their tasks and their attempts. Only the coordinator writes it. */
 export class Ledger {
   readonly database: Database;
+  readonly fleet: FleetLedger;
   private readonly sql: ReturnType<typeof statementCache>;
 
   constructor(file: string) {
     this.database = openDatabase(file, LEDGER_MIGRATIONS);
     this.database.exec('PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON');
     this.sql = statementCache(this.database);
+    this.fleet = new FleetLedger(this.sql);
   }
 
   /** A transaction that survives a crash of the coordinator. */
@@ -87,7 +90,7 @@ export class Ledger {
   saveAttempt(attempt: AttemptRecord): void {
     this.write(
       `INSERT INTO attempts VALUES (NULL, @id, @jobId, @taskId, @number, @marker, NULL, @code, @message, @base, @result,
-         @usage, @startedAt, @endedAt)
+         @usage, @startedAt, @endedAt, 0)
        ON CONFLICT (id) DO UPDATE SET code = @code, message = @message, base = @base, result = @result, usage = @usage,
          ended_at = @endedAt`,
       attempt,

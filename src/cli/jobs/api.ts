@@ -3,6 +3,7 @@ import { jobPath, RecursiveOrchestratorClient } from '../../client/client';
 import { API_PREFIX, isApiUrl, URL_ERROR } from '../../config/api-access';
 import type { Environment } from '../../config/folders';
 import { loadSettings } from '../../config/layers';
+import { isLoopback } from '../../coordinator/listen';
 import { ensureCoordinator } from '../../coordinator/on-demand';
 import { chosenKey, storedKey } from '../../coordinator/owner-key';
 import { UserError } from '../../errors';
@@ -88,8 +89,16 @@ export async function connectToCoordinator(): Promise<JobsApi> {
     return new JobsApi(address.url, address.key, { cwd, env: { ...env } as Record<string, string> });
   }
   if (!isApiUrl(url)) throw new UserError(`ORCHESTRATOR_API_URL: ${URL_ERROR}`);
-  const isLocal = !isInJob() && ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
-  const key = chosenKey(env, settings) ?? (isLocal ? storedKey(env) : undefined);
+  return new JobsApi(url, keyFor(url, settings), isLocal(url) ? { cwd } : {});
+}
+
+/** The key that the person chose or, for a coordinator on this machine, the one in the state folder. */
+export function keyFor(url: string, settings = loadSettings(projectHere(), process.env).settings): string {
+  const key = chosenKey(process.env, settings) ?? (isLocal(url) ? storedKey(process.env) : undefined);
   if (!key) throw new UserError(`${url} needs a key: set ORCHESTRATOR_API_KEY`);
-  return new JobsApi(url, key, isLocal ? { cwd } : {});
+  return key;
+}
+
+function isLocal(url: string): boolean {
+  return !isInJob() && isLoopback(new URL(url).hostname);
 }

@@ -1,30 +1,55 @@
 import type { Command } from 'commander';
+import type { Listening } from '../../../coordinator/listen';
 import { UserError } from '../../../errors';
 import { plainText } from '../../../text/plain';
 import { numberOption } from '../../arguments';
 import { print } from '../../output';
+import { exitWith, queueOption } from './worker';
+
+// Short of the time that an agent's hook waits for the coordinator.
+const DEFAULT_LEASE_SECONDS = 20;
+
+interface Flags extends Partial<Listening> {
+  queue?: string;
+  leaseSeconds: number;
+}
 
 export function serveCommand(program: Command): void {
+  const lease = numberOption('--lease-seconds <n>', 'the silence after which a remote worker is lost', {
+    min: 1,
+    max: 3600,
+    isFractional: true,
+  });
   program
     .command('serve')
     .description('run the coordinator and its REST API in the foreground')
-    .addOption(numberOption('--port <n>', 'the port on 127.0.0.1; by default a free one', { min: 0, max: 65_535 }))
-    .action(serve);
+    .addOption(numberOption('--port <n>', 'the port; by default a free one', { min: 0, max: 65_535 }))
+    .option('--host <address>', 'the address to listen on, in place of 127.0.0.1')
+    .option('--tls-cert <file>', "the server's certificate chain, in PEM")
+    .option('--tls-key <file>', 'its private key, in PEM')
+    .addOption(queueOption('hand tasks to `orchestrator worker` processes through this Redis'))
+    .addOption(lease.default(DEFAULT_LEASE_SECONDS))
+    .action((flags: Flags) => serve(flags).catch(exitWith));
 }
 
-async function serve({ port = 0 }: { port?: number }): Promise<void> {
+async function serve({ port = 0, queue, leaseSeconds, ...listening }: Flags): Promise<void> {
   const { env } = process;
+  (await import('../../../coordinator/listen')).checkListening({ port, ...listening });
+  const joinFleet = queue
+    ? await (await import('../../../fleet/coordinator')).connectFleet(queue, leaseSeconds)
+    : undefined;
   const { findCoordinator, retireCoordinator } = await import('../../../coordinator/on-demand');
   const { startCoordinator } = await import('../../../coordinator/start');
   const { keyFile } = await import('../../../coordinator/owner-key');
   const running = await findCoordinator(env);
   const isFree = !running || (await retireCoordinator(running));
-  const address = isFree && (await startCoordinator({ port, cwd: process.cwd(), env, isOnDemand: false }));
-  if (!address) {
+  const options = { ...listening, port, cwd: process.cwd(), env, isOnDemand: false, joinFleet };
+  const url = isFree && (await startCoordinator(options));
+  if (!url) {
     const where = running ? ` at ${running.url} (process ${running.pid})` : '';
     throw new UserError(`a coordinator is at work${where}. Use that one, or give this one its own ORCHESTRATOR_HOME.`);
   }
-  print(address.url);
+  print(url);
   const source = env.ORCHESTRATOR_API_KEY
     ? 'ORCHESTRATOR_API_KEY'
     : `the setting orchestrator_api_key or, without it, ${keyFile(env)}`;

@@ -1,0 +1,106 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import type { Redis } from 'ioredis';
+import { writeTextFile } from '../../config/json-edit';
+import { readTextFile } from '../../config/json-file';
+import type { LocalParts } from '../../coordinator/remote';
+import { Refusal } from '../../jobs/codes';
+import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../../jobs/dispatcher';
+import { newId } from '../../jobs/ids';
+import { readSideFiles } from '../../workers/git/bundle';
+import type { Repository } from '../../workers/git/repository';
+import type { Grant, Welcome } from '../protocol';
+import type { QueueAddress } from '../redis';
+import { Offers } from './offers';
+import { RemoteAttempt } from './remote-attempt';
+
+export interface QueueParts {
+  address: QueueAddress;
+  redis: Redis;
+  leaseMs: number;
+}
+
+const SHA1_LENGTH = 40;
+
+/** Hands attempts in workspaces to other machines. Those in place need their folder, so they stay on this one. */
+export class QueueDispatcher implements Dispatcher {
+  readonly welcome: Welcome;
+  private readonly attempts = new Map<string, RemoteAttempt>();
+  private readonly offers: Offers[] = [];
+  private lastFault?: string;
+
+  constructor(
+    private readonly queue: QueueParts,
+    private readonly local: LocalParts,
+  ) {
+    this.welcome = { fleetId: fleetIdIn(local.folder), leaseMs: queue.leaseMs };
+  }
+
+  dispatch(spec: AttemptSpec, context: AttemptContext): RunningAttempt {
+    const { id, place, depth } = spec;
+    if (place.type === 'in-place') {
+      return this.local.executor.dispatch(spec, { ...context, env: this.queue.address.hiddenFrom(context.env) });
+    }
+    const attempt = new RemoteAttempt({ ...spec, place }, context, this.local.ledger, this.queue.leaseMs);
+    this.attempts.set(id, attempt);
+    void attempt.outcome.then(() => {
+      this.attempts.delete(id);
+      this.offersAt(depth).withdraw(id);
+    });
+    if (place.base.length !== SHA1_LENGTH) attempt.refuse('remote workers cannot take a SHA-256 repository');
+    else if (!attempt.holder) this.offersAt(depth).add(id);
+    return attempt;
+  }
+
+  /** What a worker needs for an attempt, unless the attempt has ended or is another's. */
+  async claim(attemptId: string, holder: string): Promise<Grant | undefined> {
+    const attempt = this.attempts.get(attemptId);
+    if (!attempt?.claim(holder)) return undefined;
+    const { spec } = attempt;
+    this.offersAt(spec.depth).settle(attemptId);
+    const sideFiles = await readSideFiles(await this.repositoryOf(attempt));
+    // With another cut, the commits that a worker has would not vouch for their ancestors.
+    const identity = [this.welcome.fleetId, spec.place.checkout.top, sideFiles.shallow];
+    const cache = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16);
+    return { spec, leaseMs: this.queue.leaseMs, cache, sideFiles };
+  }
+
+  /** The running attempt, if it is this holder's. */
+  find(attemptId: string, holder: string): RemoteAttempt | undefined {
+    const attempt = this.attempts.get(attemptId);
+    return attempt?.holder === holder ? attempt : undefined;
+  }
+
+  /** The same, or a refusal that tells the worker to stop. */
+  heldBy(attemptId: string, holder: string): RemoteAttempt {
+    const attempt = this.find(attemptId, holder);
+    if (!attempt) throw new Refusal('conflict', "the attempt has ended, or is another worker's");
+    return attempt;
+  }
+
+  repositoryOf({ spec }: RemoteAttempt): Promise<Repository> {
+    return this.local.storeOf(spec.place.checkout).repository();
+  }
+
+  private offersAt(depth: number): Offers {
+    this.offers[depth] ??= new Offers(this.queue.redis, this.welcome.fleetId, depth, (error) => this.tellOnce(error));
+    return this.offers[depth];
+  }
+
+  // The sweep tries again. A lost connection has been told already; a full or read-only Redis has not.
+  private tellOnce(error: unknown): void {
+    const fault = this.queue.address.describe(error);
+    if (this.queue.redis.status !== 'ready' || fault === this.lastFault) return;
+    this.lastFault = fault;
+    console.error(`the queue refused an attempt: ${fault}`);
+  }
+}
+
+function fleetIdIn(folder: string): string {
+  const file = join(folder, 'fleet-id');
+  const stored = readTextFile(file)?.trim();
+  if (stored) return stored;
+  const id = newId();
+  writeTextFile(file, `${id}\n`, { isPrivate: true });
+  return id;
+}
