@@ -15,11 +15,14 @@ export function hookCommand(host: string): string {
   if (process.platform === 'win32') return `"${process.execPath}" "${EXECUTABLE}" hook --host ${host}`;
   const bash = BASH_PLACES.find((place) => existsSync(place));
   if (!bash) return [process.execPath, EXECUTABLE, 'hook', '--host', host].map(quote).join(' ');
-  // Each installation has a resident process of its own.
-  const installation = createHash('sha256').update(`${PACKAGE_ROOT}\0${process.execPath}`).digest('hex').slice(0, 8);
-  const launch = [join(PACKAGE_ROOT, 'hooks', LAUNCHER), host, process.execPath, installation];
+  const launch = [join(PACKAGE_ROOT, 'hooks', LAUNCHER), host, process.execPath, installationId()];
   // With -p, bash ignores BASH_ENV, SHELLOPTS and exported functions.
   return `exec ${bash} --norc -pc '${RUN_LAUNCHER}' ${launch.map(quote).join(' ')}`;
+}
+
+/** Names this package on this Node. Each installation has a resident process of its own. */
+export function installationId(): string {
+  return createHash('sha256').update(`${PACKAGE_ROOT}\0${process.execPath}`).digest('hex').slice(0, 8);
 }
 
 /** Whether a registered command is ours, of any version and from any folder. */

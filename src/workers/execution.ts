@@ -13,6 +13,7 @@ import { type Change, type Checkout, type Commit, type SnapshotStore, Workspace 
 import type { Reaper } from './process/reaper';
 import { runAgent } from './run-agent';
 import { runCommand } from './run-command';
+import { warmHook } from './warm-hook';
 import type { WorkContext, WorkOutcome } from './work';
 import { workerEnv } from './worker-env';
 
@@ -82,6 +83,7 @@ export class Execution implements RunningAttempt {
     const { cwd, signal, report } = this.work;
     const { own: scratch, workspace: top } = this.folders;
     report({ type: 'started' });
+    if (work.type === 'agent') warmHook(this.work.env);
     if (work.type === 'agent' || place.type === 'workspace')
       mkdirSync(scratch, { recursive: true, mode: PRIVATE_FOLDER });
     if (place.type === 'in-place') {
