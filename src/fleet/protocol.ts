@@ -71,7 +71,8 @@ export type Report = z.infer<typeof reportSchema>;
 export interface Welcome {
   /** Keeps this coordinator's queues apart from another's in the same Redis. */
   fleetId: string;
-  leaseMs: number;
+  /** A key that the coordinator has just left in its Redis, if it could. */
+  sign?: string;
 }
 
 export type RemoteSpec = AttemptSpec & { place: { type: 'workspace' } };

@@ -43,7 +43,8 @@ export async function carryOn(engine: Engine, env: Environment): Promise<void> {
 function revive(restart: Restart, record: JobRecord, parent?: LiveJob, maker?: LiveAttempt): LiveJob {
   const { engine, env } = restart;
   const { ledger, clock } = engine.services;
-  const job = new LiveJob(record, env, clock, parent, maker, ledger.fleet.roundOf(record.id));
+  const round = ledger.fleet.roundOf(record.id);
+  const job = new LiveJob(record, env, clock, parent, maker, round);
   job.addTasks(ledger.tasksOf(record.id));
   if (record.ending) {
     parent?.children.delete(job);
@@ -58,6 +59,8 @@ function revive(restart: Restart, record: JobRecord, parent?: LiveJob, maker?: L
   }
   const hungByOwner = ledger.childrenOf(record.id).filter((child) => !child.ending && !child.parentAttemptId);
   for (const child of hungByOwner) revive(restart, child, job);
+  // Once its attempts are back, so that their workers hear of it and hand in their changes.
+  void restart.allBack.then(() => round?.stop && job.stop(round.stop));
   return engine.launch(job, finishInterrupted(restart, job));
 }
 

@@ -67,6 +67,7 @@ export class Engine {
   launch(job: LiveJob, after?: Promise<void>): LiveJob {
     this.jobs.set(job.record.id, job);
     job.madeBy?.adopt(job);
+    if (this.services.remote) job.signal.addEventListener('abort', () => this.saveStop(job));
     const running = after ? after.then(() => runJob(this, job)) : runJob(this, job);
     job.done = running.then((ending) => this.finish(job, ending)).catch(this.services.onFatal);
     this.announce(job);
@@ -112,6 +113,11 @@ export class Engine {
     job.addTasks(addedTasks);
     if (task.ending) job.countEnding(task.ending);
     this.announce(job);
+  }
+
+  // Or a coordinator that is killed while a job stops would bring it back to life.
+  private saveStop({ record, stops: [stop] }: LiveJob): void {
+    if (stop) this.services.ledger.fleet.saveStop(record.id, stop);
   }
 
   private beginRound({ id, terms, usage, wallSeconds }: JobRecord): void {

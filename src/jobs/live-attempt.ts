@@ -42,6 +42,8 @@ export class LiveAttempt {
       report: (event) => this.receive(event),
       saveUsage: () => job.saveUsage(this.services.ledger, this.record),
     });
+    // After a restart, taking it up may be what shows the budget to be spent.
+    if (job.signal.aborted) abort();
     const outcome = await this.worker.outcome;
     job.signal.removeEventListener('abort', abort);
     abort();

@@ -15,6 +15,8 @@ export interface Round {
   since: number;
   secondsBefore: number;
   usedBefore: Amounts;
+  /** Why it was stopping, if it was. */
+  stop?: Ending;
 }
 
 /** A job while it runs: its place in the tree, its share of the budget, and the reasons that it has to stop. */

@@ -1,3 +1,4 @@
+import type { Ending } from '../jobs/codes';
 import type { Round } from '../jobs/live-job';
 import type { statementCache } from './database';
 
@@ -15,6 +16,12 @@ export class FleetLedger {
   saveRound(jobId: string, round: Round | undefined): void {
     if (round) this.sql('REPLACE INTO remote_rounds VALUES (?, ?)').run(jobId, JSON.stringify(round));
     else this.sql('DELETE FROM remote_rounds WHERE job_id = ?').run(jobId);
+  }
+
+  /** Notes that a job is stopping, if it has a round. */
+  saveStop(jobId: string, stop: Ending): void {
+    const round = this.roundOf(jobId);
+    if (round) this.saveRound(jobId, { ...round, stop });
   }
 
   roundOf(jobId: string): Round | undefined {

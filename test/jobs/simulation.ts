@@ -22,6 +22,8 @@ export class Simulation {
   constructor(
     private readonly person: Scratch,
     name = 'jobs.db',
+    /** Whether workers are on other machines, so that a restart dispatches their attempts again. */
+    private readonly isRemote = false,
   ) {
     this.ledger = new Ledger(join(person.home, name));
     this.engine = this.newEngine();
@@ -98,6 +100,7 @@ export class Simulation {
     };
     return new Engine({
       ledger: this.ledger,
+      remote: this.isRemote ? { tokenOf: (marker) => marker } : undefined,
       clock: { now: () => this.now, after },
       random: () => 0.5,
       storeOf: () => store,
@@ -107,12 +110,13 @@ export class Simulation {
     });
   }
 
-  private dispatch(spec, { signal, report }) {
+  private dispatch(spec, { signal, report, saveUsage }) {
     const outcome = new Promise((resolve) => {
       const worker = {
         spec,
         signal,
         report,
+        saveUsage,
         startedAt: this.now,
         startedAfterStop: this.engine.jobs.get(spec.jobId).stops.length > 0,
         hasEnded: false,

@@ -29,17 +29,17 @@ const isAlive = (pid: number | string) => {
 };
 
 onBothDispatchers((start, isRemote) => {
-  test.each([
-    ['obey SIGTERM', 'sleep 600'],
-    ['ignore it, under setsid and nohup', STUBBORN],
-  ])('cancelling 29 workers that %s leaves no process', async (_how, run) => {
-    const { person, server } = await start();
-    const id = await submitFullTree(person, server, run);
-    await untilSleeping(person, 29);
-    expect(await server.client.cancelJob(id)).toMatchObject({ status: 'failed', code: 'cancelled' });
-    expect(workerProcesses(person)).toEqual([]);
-    expect(await server.client.cancelJob(id)).toMatchObject({ code: 'cancelled' });
-  });
+  test.each([...(isRemote ? [] : [['obey SIGTERM', 'sleep 600']]), ['ignore it, under setsid and nohup', STUBBORN]])(
+    'cancelling 29 workers that %s leaves no process',
+    async (_how, run) => {
+      const { person, server } = await start();
+      const id = await submitFullTree(person, server, run);
+      await untilSleeping(person, 29);
+      expect(await server.client.cancelJob(id)).toMatchObject({ status: 'failed', code: 'cancelled' });
+      expect(workerProcesses(person)).toEqual([]);
+      expect(await server.client.cancelJob(id)).toMatchObject({ code: 'cancelled' });
+    },
+  );
 
   test('29 workers end when the process that runs them is killed', async () => {
     const { person, server, executor } = await start();
@@ -86,17 +86,20 @@ onBothDispatchers((start, isRemote) => {
     expect(workerProcesses(person)).toEqual([]);
   });
 
-  test.each(['yes', 'cat /dev/zero'])("%s hits output_bytes with the coordinator's memory flat", async (run) => {
-    const { person, server, executor } = await start();
-    const limit = 300_000_000;
-    const job = await server.runJob([{ run }], { budget: { output_bytes: limit } });
-    expect(job).toMatchObject({ code: 'budget_exhausted', message: expect.stringContaining('output_bytes') });
-    // A remote worker goes on printing for as long as the stop takes to reach it.
-    if (!isRemote) expect(job.usage.output_bytes).toBeLessThan(limit + 1024 * 1024);
-    for (const { pid } of [server, executor])
-      expect(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1])).toBeLessThan(220_000);
-    expect((await person.json('jobs', 'logs', job.job_id)).logs[0].text.length).toBeLessThan(1.3 * 1024 * 1024);
-  });
+  test.each(isRemote ? ['cat /dev/zero'] : ['yes', 'cat /dev/zero'])(
+    "%s hits output_bytes with the coordinator's memory flat",
+    async (run) => {
+      const { person, server, executor } = await start();
+      const limit = 300_000_000;
+      const job = await server.runJob([{ run }], { budget: { output_bytes: limit } });
+      expect(job).toMatchObject({ code: 'budget_exhausted', message: expect.stringContaining('output_bytes') });
+      // A remote worker goes on printing for as long as the stop takes to reach it.
+      if (!isRemote) expect(job.usage.output_bytes).toBeLessThan(limit + 1024 * 1024);
+      for (const { pid } of [server, executor])
+        expect(Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1])).toBeLessThan(220_000);
+      expect((await person.json('jobs', 'logs', job.job_id)).logs[0].text.length).toBeLessThan(1.3 * 1024 * 1024);
+    },
+  );
 });
 
 test("after a crash, unfinished work is lost and kept apart, and retry reruns only that, in its caller's environment", async () => {

@@ -10,7 +10,7 @@ import { newId } from '../../jobs/ids';
 import { readSideFiles } from '../../workers/git/bundle';
 import type { Repository } from '../../workers/git/repository';
 import type { Grant, Welcome } from '../protocol';
-import type { QueueAddress } from '../redis';
+import { QUEUE_NAMES, type QueueAddress, queuePrefix } from '../redis';
 import { Offers } from './offers';
 import { RemoteAttempt } from './remote-attempt';
 
@@ -21,19 +21,31 @@ export interface QueueParts {
 }
 
 const SHA1_LENGTH = 40;
+const SIGN_SECONDS = 60;
 
 /** Hands attempts in workspaces to other machines. Those in place need their folder, so they stay on this one. */
 export class QueueDispatcher implements Dispatcher {
-  readonly welcome: Welcome;
+  private readonly fleetId: string;
   private readonly attempts = new Map<string, RemoteAttempt>();
-  private readonly offers: Offers[] = [];
+  private readonly offers: Offers[];
   private lastFault?: string;
 
   constructor(
     private readonly queue: QueueParts,
     private readonly local: LocalParts,
   ) {
-    this.welcome = { fleetId: fleetIdIn(local.folder), leaseMs: queue.leaseMs };
+    this.fleetId = fleetIdIn(local.folder);
+    this.offers = QUEUE_NAMES.map(
+      (name) => new Offers(queue.redis, this.fleetId, name, (error) => this.tellOnce(error)),
+    );
+  }
+
+  /** Tells a new worker where the queues are, with a way to see that its Redis is this one. */
+  async welcome(): Promise<Welcome> {
+    const { fleetId } = this;
+    const sign = `${queuePrefix(fleetId)}:sign-${newId()}`;
+    const isLeft = await this.queue.redis.set(sign, '', 'EX', SIGN_SECONDS).catch(() => false);
+    return { fleetId, sign: isLeft ? sign : undefined };
   }
 
   dispatch(spec: AttemptSpec, context: AttemptContext): RunningAttempt {
@@ -45,10 +57,10 @@ export class QueueDispatcher implements Dispatcher {
     this.attempts.set(id, attempt);
     void attempt.outcome.then(() => {
       this.attempts.delete(id);
-      this.offersAt(depth).withdraw(id);
+      this.offers[depth]?.withdraw(id);
     });
     if (place.base.length !== SHA1_LENGTH) attempt.refuse('remote workers cannot take a SHA-256 repository');
-    else if (!attempt.holder) this.offersAt(depth).add(id);
+    else if (!attempt.holder) this.offers[depth]?.add(id);
     return attempt;
   }
 
@@ -57,10 +69,10 @@ export class QueueDispatcher implements Dispatcher {
     const attempt = this.attempts.get(attemptId);
     if (!attempt?.claim(holder)) return undefined;
     const { spec } = attempt;
-    this.offersAt(spec.depth).settle(attemptId);
+    this.offers[spec.depth]?.settle(attemptId);
     const sideFiles = await readSideFiles(await this.repositoryOf(attempt));
     // With another cut, the commits that a worker has would not vouch for their ancestors.
-    const identity = [this.welcome.fleetId, spec.place.checkout.top, sideFiles.shallow];
+    const identity = [this.fleetId, spec.place.checkout.top, sideFiles.shallow];
     const cache = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16);
     return { spec, leaseMs: this.queue.leaseMs, cache, sideFiles };
   }
@@ -80,11 +92,6 @@ export class QueueDispatcher implements Dispatcher {
 
   repositoryOf({ spec }: RemoteAttempt): Promise<Repository> {
     return this.local.storeOf(spec.place.checkout).repository();
-  }
-
-  private offersAt(depth: number): Offers {
-    this.offers[depth] ??= new Offers(this.queue.redis, this.welcome.fleetId, depth, (error) => this.tellOnce(error));
-    return this.offers[depth];
   }
 
   // The sweep tries again. A lost connection has been told already; a full or read-only Redis has not.

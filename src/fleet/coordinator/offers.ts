@@ -1,7 +1,7 @@
 import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { newId } from '../../jobs/ids';
-import { QUEUE_NAMES, queuePrefix } from '../redis';
+import { queuePrefix } from '../redis';
 
 const SWEEP_MS = 1000;
 // Only our own table retries, and the ledger is the record.
@@ -16,10 +16,10 @@ export class Offers {
   constructor(
     connection: Redis,
     fleetId: string,
-    depth: number,
+    name: string,
     private readonly onFault: (error: unknown) => void,
   ) {
-    this.queue = new Queue(String(QUEUE_NAMES[depth]), { connection, prefix: queuePrefix(fleetId) });
+    this.queue = new Queue(name, { connection, prefix: queuePrefix(fleetId) });
     this.queue.on('error', onFault);
     this.sweepSoon();
   }

@@ -29,9 +29,9 @@ function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
       path: '/fleet',
       summary: 'Learn where the queues are',
       body: helloSchema,
-      handle({ body, http }) {
+      async handle({ body, http }) {
         refuseOtherVersion(body.version);
-        return http.json(fleet.welcome);
+        return http.json(await fleet.welcome());
       },
     }),
     route({
@@ -41,7 +41,7 @@ function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
       body: claimSchema,
       async handle({ body, http }) {
         refuseOtherVersion(body.version);
-        return Response.json({ grant: await fleet.claim(attemptIdOf(http), body.holder) });
+        return http.json({ grant: await fleet.claim(attemptIdOf(http), body.holder) });
       },
     }),
     route({

@@ -39,8 +39,10 @@ export async function runWorker({
   checkApiUrl(apiUrl);
   const key = options.key();
   const connection = connectOnce(apiUrl, key);
-  const { fleetId } = await greet(connection, apiUrl);
+  const { fleetId, sign } = await greet(connection, apiUrl);
   const redis = await queue.connect({ maxRetriesPerRequest: null }, tell);
+  if (sign && !(await redis.del(sign)))
+    throw new UserError(`the coordinator at ${apiUrl} uses another Redis or database than ${queue.shown}`);
   const machine = new Machine({
     connection,
     folder: await takeFolder(env),
@@ -61,7 +63,8 @@ export async function runWorker({
       machine.take(attemptId).catch((error) => drain(() => reject(error)));
     const consumers = new Consumers(redis, fleetId, concurrency, take);
     const onSignal = (): void => (machine.isDraining ? machine.halt('its worker was stopped') : drain(resolve));
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, onSignal);
+    // The listener of `atomically` sends the signal again, which would count as a second.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal).on(signal, onSignal);
     tell(`ready for ${apiUrl} through ${queue.shown}, ${concurrency} at once at each depth`);
   });
 }

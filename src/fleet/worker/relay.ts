@@ -5,6 +5,7 @@ import { OrchestratorError } from '../../client/errors';
 import { listen } from '../../coordinator/listen';
 import { TRANSFER_MS } from '../../coordinator/remote';
 import { messageOf } from '../../errors';
+import { newId } from '../../jobs/ids';
 import { connectOnce, persist } from './coordinator-api';
 
 const PASSED_HEADERS = ['x-api-key', 'idempotency-key', 'last-event-id', 'origin'];
@@ -34,6 +35,8 @@ async function forward(connection: Connection, request: IncomingMessage, respons
   const headers = Object.fromEntries(
     PASSED_HEADERS.flatMap((name) => (given[name] ? [[name, String(given[name])]] : [])),
   );
+  // Sent again, a submission must still make one job.
+  headers['idempotency-key'] ??= newId();
   const options = { headers, body: await bodyOf(request), signal: left.signal, timeoutMs: TRANSFER_MS };
   const pass = (reply: IncomingMessage): Promise<void> =>
     pipeline(reply, response.writeHead(reply.statusCode ?? BAD_GATEWAY, reply.headers));
