@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 /** The dashboard's files, as the coordinator serves them. */
 export function buildDashboard(): Promise<unknown> {
   return build({
-    entryPoints: ['main.tsx', 'index.html', 'icon.svg'].map((name) => `src/dashboard/${name}`),
+    entryPoints: ['main.tsx', 'main.css', 'index.html', 'icon.svg'].map((name) => `src/dashboard/${name}`),
     loader: { '.html': 'copy', '.svg': 'copy' },
     bundle: true,
     format: 'esm',

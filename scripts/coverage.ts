@@ -1,5 +1,6 @@
 // Line coverage of src/. Most tests run the built command in child processes, which vitest can't see,
 // so a line counts as covered if a unit test or one of those processes ran it.
+// The dashboard's tests add what Chromium ran, in the same format.
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Profiler } from 'node:inspector';
 import { createRequire } from 'node:module';

@@ -3,7 +3,8 @@ import { Refusal } from '../jobs/codes';
 import { newKey, newSecret } from '../jobs/ids';
 import type { Route } from './route';
 
-export const TICKET_SECONDS = 120;
+/** An idle coordinator lasts no longer either. */
+export const TICKET_SECONDS = 60;
 const UNUSED_KEY_SECONDS = 24 * 60 * 60;
 
 // A list, so that a new route is closed to a page until someone opens it.

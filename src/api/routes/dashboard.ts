@@ -2,10 +2,12 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { route } from '../route';
 import { TICKET_SECONDS } from '../viewers';
+import { SESSION_ROUTES } from './sessions';
 
 const PULSE_MS = 1000;
 
 export const DASHBOARD_ROUTES = [
+  ...SESSION_ROUTES,
   route({
     method: 'post',
     path: '/dashboard/tickets',

@@ -1,0 +1,36 @@
+// Session storage belongs to one tab and one port. A cookie would go to every port of 127.0.0.1.
+const KEY_ITEM = 'viewer-key';
+
+/** The coordinator answered, with a refusal. */
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Trades a ticket for this tab's key. After a failure, the first request shows what is wrong. */
+export async function signIn(ticket: string | null): Promise<void> {
+  if (!ticket) return;
+  const headers = { 'X-Ticket': encodeURIComponent(ticket) };
+  const response = await fetch('/dashboard/key', { method: 'POST', headers }).catch(() => undefined);
+  if (response?.ok) sessionStorage.setItem(KEY_ITEM, (await response.json()).key);
+}
+
+export function hasKey(): boolean {
+  return sessionStorage.getItem(KEY_ITEM) !== null;
+}
+
+export async function request(path: string, init?: RequestInit): Promise<Response> {
+  const headers = { 'X-API-Key': sessionStorage.getItem(KEY_ITEM) ?? '' };
+  const response = await fetch(`/api/v1${path}`, { ...init, headers });
+  if (!response.ok) throw new Refused(response.status, (await response.json()).error.message);
+  return response;
+}
+
+/** Builds a path whose values are escaped. */
+export function path(parts: TemplateStringsArray, ...values: (string | number)[]): string {
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}

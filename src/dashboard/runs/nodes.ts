@@ -1,0 +1,58 @@
+import type { JobTree, TreeTask } from '../../api/schemas';
+import { headline } from '../format';
+import type { Place } from '../place';
+import { stateText, type Tone, toneOf } from './state';
+
+/** One box of the chart: a job, or one of its tasks. */
+export interface ChartNode {
+  key: string;
+  /** The key that it had as a delegate task, before its job began. */
+  formerKey?: string;
+  job: JobTree;
+  task?: TreeTask;
+  children: ChartNode[];
+}
+
+const URGENCY: Record<Tone, number> = { running: 0, failed: 1, pending: 2, stopped: 3, completed: 3 };
+
+export function keyOf({ job, task }: Place): string {
+  return `${job}/${task ?? ''}`;
+}
+
+export function nodeOf(job: JobTree): ChartNode {
+  const below = new Map(job.children.map((child) => [child.job_id, nodeOf(child)]));
+  const children = job.tasks.map((task): ChartNode => {
+    const jobs = task.child_job_ids.flatMap((id) => below.get(id) ?? []);
+    const [only] = jobs;
+    // A delegate task is its child job, unless it was retried or ended differently.
+    const isSame = task.kind === 'delegate' && jobs.length === 1 && (!task.code || task.code === only?.job.code);
+    const key = keyOf({ job: job.job_id, task: task.id });
+    return only && isSame ? { ...only, formerKey: key } : { key, job, task, children: jobs };
+  });
+  return { key: keyOf({ job: job.job_id }), job, children };
+}
+
+/** The nodes from `node` down to the one with `key`; none if it is not there. */
+export function pathTo(node: ChartNode, key: string): ChartNode[] {
+  if (node.key === key || node.formerKey === key) return [node];
+  for (const child of node.children) {
+    const path = pathTo(child, key);
+    if (path.length > 0) return [node, ...path];
+  }
+  return [];
+}
+
+/** Keeps the nodes whose name, title or state has `text` in it, and those above them. */
+export function filtered(node: ChartNode, text: string): ChartNode | undefined {
+  const children = node.children.flatMap((child) => filtered(child, text) ?? []);
+  const own = node.task ?? node.job;
+  const about = `${node.task?.id ?? node.job.level} ${headline(own)} ${own.status} ${stateText(own)}`;
+  return children.length > 0 || about.toLowerCase().includes(text.toLowerCase()) ? { ...node, children } : undefined;
+}
+
+/** The `limit` nodes that most need a look, and any that is `pinned`, in their own order. */
+export function mostUrgent(nodes: ChartNode[], limit: number, pinned: Set<string>): ChartNode[] {
+  const urgency = ({ task, job }: ChartNode): number => URGENCY[toneOf(task ?? job)];
+  const chosen = new Set(nodes.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, limit));
+  return nodes.filter((node) => chosen.has(node) || pinned.has(node.key));
+}

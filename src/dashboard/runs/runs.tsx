@@ -1,0 +1,46 @@
+import type { JSX } from 'preact';
+import type { JobList, JobSummary } from '../../api/schemas';
+import { folderName, headline, moment } from '../format';
+import { usePaged } from '../live';
+import { Command, Empty, Facts, Pager, Waiting } from '../parts';
+import { type Place, useRedirect } from '../place';
+import { type Entry, Sidebar } from '../sidebar';
+import { Run } from './run';
+import { StateIcon, stateText } from './state';
+
+/** The list of runs, and the chosen one: at first, the newest. */
+export function Runs({ place }: { place: Place }): JSX.Element {
+  const list = usePaged<JobList>('/jobs');
+  const jobs = list.data?.jobs ?? [];
+  const id = place.run;
+  useRedirect(id ? undefined : jobs[0] && { run: jobs[0].job_id });
+  if (!id) return <main>{list.data && jobs.length === 0 ? <NoRuns /> : <Waiting on={list} />}</main>;
+  return (
+    <>
+      <Sidebar label="Runs" entries={jobs.map(entryOf)} current={id}>
+        <Pager of={list} />
+      </Sidebar>
+      <Run key={id} id={id} place={place} listed={jobs.find(({ job_id }) => job_id === id)} />
+    </>
+  );
+}
+
+function entryOf(job: JobSummary): Entry {
+  const content = (
+    <>
+      <StateIcon of={job} />
+      <span class="title">{headline(job)}</span>
+      <Facts of={[stateText(job), folderName(job.cwd), moment(job.created_at)]} />
+    </>
+  );
+  return { id: job.job_id, place: { run: job.job_id }, content };
+}
+
+function NoRuns(): JSX.Element {
+  return (
+    <Empty title="No runs yet">
+      <p>Delegate some work from a project's folder, and its organisation chart appears here as it grows.</p>
+      <Command>orchestrator delegate "Add tests for the parser"</Command>
+    </Empty>
+  );
+}

@@ -1,0 +1,42 @@
+import type { JSX } from 'preact';
+import type { JobSummary } from '../../api/schemas';
+import { words } from '../format';
+
+export type State = Pick<JobSummary, 'status' | 'code'>;
+export type Tone = JobSummary['status'] | 'stopped';
+
+// Each state has a shape of its own, so that none is told by colour alone.
+const SHAPES: Record<Tone, string> = {
+  pending: 'M8 4.5V8l2.2 1.5',
+  running: 'M8 1a7 7 0 0 1 7 7',
+  completed: 'M5 8.2l2 2 4-4.4',
+  failed: 'M5.5 5.5l5 5m0-5l-5 5',
+  stopped: 'M5 8h6',
+};
+
+export function toneOf({ status, code }: State): Tone {
+  // These only follow from something else, which is what should stand out.
+  return code === 'cancelled' || code === 'dependency_failed' ? 'stopped' : status;
+}
+
+export function stateText({ status, code }: State): string {
+  return words(status === 'failed' && code ? code : status);
+}
+
+export function StateIcon({ of }: { of: State }): JSX.Element {
+  return (
+    <svg class={`icon ${toneOf(of)}`} viewBox="0 0 16 16" aria-hidden="true">
+      <circle cx="8" cy="8" r="7" />
+      <path d={SHAPES[toneOf(of)]} />
+    </svg>
+  );
+}
+
+export function StateBadge({ of }: { of: State }): JSX.Element {
+  return (
+    <span class={`badge ${toneOf(of)}`}>
+      <StateIcon of={of} />
+      {stateText(of)}
+    </span>
+  );
+}

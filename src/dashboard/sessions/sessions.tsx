@@ -1,0 +1,44 @@
+import type { JSX } from 'preact';
+import type { SessionList, SessionSummary } from '../../api/session-schemas';
+import { plainText } from '../../text/plain';
+import { folderName, moment } from '../format';
+import { usePolled } from '../live';
+import { Command, Empty, Facts, Waiting } from '../parts';
+import { useRedirect } from '../place';
+import { type Entry, Sidebar } from '../sidebar';
+import { Session } from './session';
+
+const SHORT_ID = 8;
+
+/** The list of sessions, and the chosen one: at first, the latest. */
+export function Sessions({ id }: { id: string | undefined }): JSX.Element {
+  const list = usePolled<SessionList>('/sessions');
+  const sessions = list.data?.sessions ?? [];
+  useRedirect(id ? undefined : sessions[0] && { session: sessions[0].id });
+  if (!id) return <main>{list.data && sessions.length === 0 ? <NoSessions /> : <Waiting on={list} />}</main>;
+  return (
+    <>
+      <Sidebar label="Sessions" entries={sessions.map(entryOf)} current={id} />
+      <Session key={id} id={id} />
+    </>
+  );
+}
+
+function entryOf({ id, host, project, last_seen }: SessionSummary): Entry {
+  const content = (
+    <>
+      <span class="title">{plainText(folderName(project))}</span>
+      <Facts of={[host, id.slice(0, SHORT_ID), moment(last_seen)]} />
+    </>
+  );
+  return { id, place: { session: id }, content };
+}
+
+function NoSessions(): JSX.Element {
+  return (
+    <Empty title="No sessions yet">
+      <p>Enable the guard in a project and start your assistant there. Each of its decisions appears here.</p>
+      <Command>orchestrator enable</Command>
+    </Empty>
+  );
+}

@@ -1,0 +1,74 @@
+import type { JSX } from 'preact';
+import type { SessionDecision } from '../../api/session-schemas';
+import { plainText } from '../../text/plain';
+import { count, moment } from '../format';
+import { Facts, Scroller } from '../parts';
+
+const KINDS = {
+  pass: 'Passed',
+  delegate: 'Delegated',
+  advise: 'Advised',
+  warn: 'Warned',
+  ask: 'Asked',
+  deny: 'Denied',
+};
+
+const VIOLATIONS = {
+  blocked: undefined,
+  repeat: 'a repeated lookup',
+  exploration: 'too many lookups',
+  breaker: 'the breaker was open',
+};
+
+export function kindOf({ outcome, is_delegation }: SessionDecision): keyof typeof KINDS {
+  return is_delegation && outcome === 'pass' ? 'delegate' : outcome;
+}
+
+/** Decisions, newest first. */
+export function Timeline({ decisions }: { decisions: SessionDecision[] }): JSX.Element {
+  return (
+    <Scroller class="timeline" aria-label="Decisions, newest first">
+      <ol>
+        {decisions.toReversed().map((decision) => (
+          <Step key={decision.id} decision={decision} />
+        ))}
+      </ol>
+    </Scroller>
+  );
+}
+
+function Step({ decision }: { decision: SessionDecision }): JSX.Element {
+  const { at, tool, summary, reason, violation, allow_rule, breaker_causes } = decision;
+  const live = violation && decision.count > 0 && count(decision.count, 'live violation');
+  return (
+    <li class={kindOf(decision)}>
+      <time dateTime={at}>{moment(at, '2-digit')}</time>
+      <div>
+        <p>
+          <span class="badge">{KINDS[kindOf(decision)]}</span> <code>{plainText(summary)}</code>
+        </p>
+        <Facts
+          of={[
+            !summary.startsWith(tool) && tool,
+            reason,
+            violation && VIOLATIONS[violation],
+            live,
+            violation === 'blocked' && allow_rule && `the rule ${allow_rule} would allow it`,
+          ]}
+        />
+        {breaker_causes && (
+          <div class="breaker">
+            <strong>This call opened the breaker</strong>, as the last of these violations:
+            <ol>
+              {breaker_causes.map((cause) => (
+                <li key={cause.id}>
+                  <code>{plainText(cause.summary)}</code>
+                </li>
+              ))}
+            </ol>
+          </div>
+        )}
+      </div>
+    </li>
+  );
+}

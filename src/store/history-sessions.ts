@@ -1,0 +1,14 @@
+import type { History } from './history';
+
+interface ListedSession {
+  id: string;
+  host: string;
+  project: string;
+  last_seen: number;
+}
+
+/** The sessions of every project, latest first. */
+export function latestSessions({ database }: History, limit: number): ListedSession[] {
+  const sql = 'SELECT id, host, project, last_seen FROM sessions ORDER BY last_seen DESC LIMIT ?';
+  return database.prepare<[number], ListedSession>(sql).all(limit);
+}
