@@ -1,22 +1,23 @@
 // Builds the package after an install from its source. Plain JavaScript, as nothing may be installed yet.
 import { execSync } from 'node:child_process';
-import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 const { npm_config_global, npm_config_global_prefix = '', npm_package_name = '', _PACOTE_NO_PREPARE_ } = process.env;
 const here = realpathSync('.');
 const isGlobalFromGit = npm_config_global === 'true' && basename(here).startsWith('git-clone');
-const npm = (command) => execSync(`npm ${command} --global=false --prefix .`, { stdio: 'inherit' });
+const npm = (command, cwd = here) => execSync(`npm ${command} --global=false --prefix .`, { cwd, stdio: 'inherit' });
 
 // For a git URL npm runs this twice: in an install of its own inside a temporary clone, and again before it packs.
 if (!_PACOTE_NO_PREPARE_) {
-  if (isGlobalFromGit) unlinkClone();
+  if (isGlobalFromGit) restoreTarget();
   if (!existsSync('node_modules')) npm(`ci --include=dev${isGlobalFromGit ? ' --ignore-scripts' : ''}`);
   npm('run build');
 }
 
-// That inner install inherits --global. So it fetches no build tools, and links the clone in where the package is to go.
-function unlinkClone() {
+// That inner install inherits --global. So it fetches no build tools, and puts a link to the clone in place of the
+// package's folder and the dependencies that are in it by then.
+function restoreTarget() {
   const target = join(
     npm_config_global_prefix,
     process.platform === 'win32' ? '' : 'lib',
@@ -26,4 +27,6 @@ function unlinkClone() {
   if (!existsSync(target) || realpathSync(target) !== here) return;
   unlinkSync(target);
   mkdirSync(target);
+  copyFileSync('package.json', join(target, 'package.json'));
+  npm('install --omit=dev --ignore-scripts --no-package-lock', target);
 }
