@@ -69,3 +69,8 @@ export function sessionsStartingWith({ database }: History, prefix: string, limi
   const sql = 'SELECT id FROM sessions WHERE substr(id, 1, length(@prefix)) = @prefix ORDER BY id LIMIT @limit';
   return database.prepare<object, string>(sql).pluck().all({ prefix, limit });
 }
+
+/** Runs queries that all see the same calls, without keeping any hook waiting. */
+export function inSnapshot<Result>({ database }: History, read: () => Result): Result {
+  return database.transaction(read).deferred();
+}

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Environment } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
+import { isRecord, readTextFile } from '../../config/json-file';
 import type { Project } from '../../config/project';
 import { isOurCommand } from '../../install/command';
 import type { HostFault, HostHealth } from '../health-types';
@@ -14,14 +14,10 @@ interface SettingsFile {
 const SWITCHING_VARIABLES = { ORCHESTRATOR_DISABLED: '1', ORCHESTRATOR_ROLE: 'worker' };
 const MATCHES_EVERY_TOOL = ['', '*', '.*'];
 
-const hooksSchema = z.object({
-  PreToolUse: z.array(
-    z.object({
-      matcher: z.optional(z.string()),
-      hooks: z.array(z.object({ command: z.optional(z.string()), async: z.optional(z.boolean()) })),
-    }),
-  ),
-});
+const handlerSchema = z
+  .object({ type: z.string(), command: z.optional(z.string()), async: z.optional(z.boolean()) })
+  .check(z.refine(({ type, command }) => type !== 'command' || command !== undefined));
+const groupsSchema = z.array(z.object({ matcher: z.optional(z.string()), hooks: z.array(handlerSchema) }));
 
 export const claudeHealth: HostHealth = {
   testPayload: (cwd, file) => ({
@@ -38,7 +34,8 @@ export const claudeHealth: HostHealth = {
   },
   faults(project, env) {
     const files = filesInForce(project, env).map((file) => ({ file, settings: readSettings(file) }));
-    return [...switchedOff(files), ...files.flatMap(narrowed)];
+    const shell = { file: "this shell's environment", settings: env };
+    return [...switchedOff(files), ...faultIfSet([shell], 'CLAUDE_CODE_SIMPLE', '1'), ...files.flatMap(ignored)];
   },
 };
 
@@ -62,11 +59,37 @@ function faultIfSet(files: SettingsFile[], key: string, value: unknown): HostFau
   const winner = files.findLast(({ settings }) => settings[key] !== undefined);
   if (!winner || String(winner.settings[key]) !== String(value)) return [];
   const who = MANAGED_SETTINGS.includes(winner.file) ? 'Ask your administrator to remove' : 'Remove';
-  return [{ problem: `${key} in ${winner.file} switches the hook off`, fix: `${who} ${key} from that file` }];
+  return [{ problem: `${key} in ${winner.file} switches the hook off`, fix: `${who} ${key} from there` }];
 }
 
-function narrowed({ file, settings }: SettingsFile): HostFault[] {
-  const groups = hooksSchema.safeParse(settings.hooks).data?.PreToolUse ?? [];
+// Claude Code says nothing of these when it runs headless.
+function ignored({ file, settings: { hooks } }: SettingsFile): HostFault[] {
+  const listed = isRecord(hooks) ? hooks.PreToolUse : undefined;
+  if (!holdsOurs(listed)) return [];
+  if (!isStrictJson(file)) {
+    return [{ problem: `Claude Code ignores ${file}`, fix: 'Remove its comments and trailing commas' }];
+  }
+  const { data: groups, error } = groupsSchema.safeParse(listed);
+  if (groups) return narrowed(file, groups);
+  const entry = `hooks.PreToolUse[${String(error.issues[0]?.path[0])}]`;
+  return [{ problem: `an invalid entry in ${file} switches off the hooks beside it`, fix: `Correct ${entry}` }];
+}
+
+function holdsOurs(value: unknown): boolean {
+  if (typeof value === 'string') return isOurCommand(value);
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsOurs);
+}
+
+function isStrictJson(file: string): boolean {
+  try {
+    JSON.parse(readTextFile(file)?.trim() ?? '');
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function narrowed(file: string, groups: z.infer<typeof groupsSchema>): HostFault[] {
   return groups.flatMap(({ matcher = '', hooks }) => {
     const ours = hooks.find(({ command = '' }) => isOurCommand(command));
     if (ours?.async) return [{ problem: `the hook in ${file} is async, so it cannot deny`, fix: 'Remove its "async"' }];

@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { jsonOption, levelOption } from '../../arguments';
+import type { ReplayOptions } from '../../insight/replay';
+
+export function replayCommand(program: Command): void {
+  program
+    .command('replay')
+    .description('try the policy on past Claude Code sessions, recording nothing')
+    .argument('[files...]', "transcripts; by default this project's own")
+    .addOption(levelOption())
+    .addOption(jsonOption())
+    .action(async (files: string[], options: ReplayOptions) =>
+      (await import('../../insight/replay')).printReplay(files, options),
+    );
+}

@@ -1,0 +1,10 @@
+import type { Command } from 'commander';
+import { jsonOption } from '../../arguments';
+
+export function statuslineCommand(program: Command): void {
+  program
+    .command('statusline')
+    .description("print one line for Claude Code's status line")
+    .addOption(jsonOption())
+    .action(async (options: { json?: boolean }) => (await import('../../insight/statusline')).printStatusLine(options));
+}

@@ -1,0 +1,40 @@
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { print, terminalWidth } from './output';
+
+const GAP = '  ';
+const MIN_BESIDE_LEAD = 24;
+
+/** Prints `text` beside `lead`, wrapped under itself. Where that leaves too little room, it wraps under the lead. */
+export function printWrapped(text: string, lead = ''): void {
+  const width = terminalWidth();
+  if (width === Number.POSITIVE_INFINITY) {
+    print(lead + text);
+    return;
+  }
+  const fitsBeside = lead === '' || width - stringWidth(lead) >= MIN_BESIDE_LEAD;
+  const indent = fitsBeside ? ' '.repeat(stringWidth(lead)) : GAP;
+  const lines = wrapAnsi(fitsBeside ? text : lead + text, Math.max(1, width - indent.length), { hard: true });
+  print((fitsBeside ? lead : '') + lines.replaceAll('\n', `\n${indent}`));
+}
+
+/** Prints rows of a label and its figures. If the terminal is too narrow for columns, each row is a sentence. */
+export function printTable(header: string[], rows: string[][]): void {
+  const all = [header, ...rows];
+  const widths = header.map((_, column) => Math.max(...all.map((row) => row[column]?.length ?? 0)));
+  const lines = all.map((row) =>
+    row.map((cell, column) => cell[column === 0 ? 'padEnd' : 'padStart'](widths[column] ?? 0)).join(GAP),
+  );
+  if (lines.every((line) => line.length <= terminalWidth())) {
+    lines.forEach(print);
+    return;
+  }
+  for (const [label, ...cells] of rows) {
+    printWrapped(cells.map((cell, index) => `${header[index + 1]?.toLowerCase()} ${cell}`).join(', '), `${label}: `);
+  }
+}
+
+/** A count with its thousands apart. */
+export function figure(count: number): string {
+  return count.toLocaleString('en');
+}

@@ -1,0 +1,71 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { type Environment, stateFolder } from '../config/folders';
+import { ancestors } from '../config/project';
+import { messageOf, UserError } from '../errors';
+import { dismissResidents } from '../resident/client';
+import { examineDatabase, setAside, sqliteVersion } from '../store/health';
+import { historyFile } from '../store/history';
+import { HISTORY_MIGRATIONS } from '../store/history-schema';
+import { ledgerFile } from '../store/ledger';
+import { isCoordinatorAlive } from '../store/ledger-reports';
+import { LEDGER_MIGRATIONS } from '../store/ledger-schema';
+import { type Check, failed, passed } from './check';
+
+/** Checks the SQLite binding, the state folder and each database in it. */
+export function checkDatabases(env: Environment): Check[] {
+  const binding = checkBinding();
+  if (binding.status === 'failed') return [binding];
+  return [
+    binding,
+    checkStateFolder(stateFolder(env)),
+    checkDatabase('history', historyFile(env), HISTORY_MIGRATIONS, () => dismissResidents(env)),
+    checkDatabase('jobs', ledgerFile(env), LEDGER_MIGRATIONS, () => {
+      if (isCoordinatorAlive(env)) throw new UserError('the coordinator is using it. Try again once that has ended');
+    }),
+  ];
+}
+
+function checkBinding(): Check {
+  try {
+    return passed('sqlite', `SQLite ${sqliteVersion()} loads`);
+  } catch (error) {
+    const [cause = '', fix = 'Install the package again'] = messageOf(error).split('. Fix it with: ');
+    return failed('sqlite', cause, fix);
+  }
+}
+
+function checkStateFolder(folder: string): Check {
+  const nearest = ancestors(folder).find((each) => existsSync(each)) ?? folder;
+  try {
+    if (!statSync(nearest).isDirectory()) throw new Error(`${nearest} is not a folder`);
+    accessSync(nearest, constants.W_OK);
+    return passed('state', `${folder} can be written`);
+  } catch (error) {
+    const fix = 'Make it a folder of your own, or name another in ORCHESTRATOR_HOME';
+    return failed('state', `${folder} cannot be written: ${messageOf(error)}`, fix);
+  }
+}
+
+function checkDatabase(name: string, file: string, migrations: readonly string[], release: () => unknown): Check {
+  const { state, cause } = examineDatabase(file, migrations);
+  const repair = async (): Promise<string> => {
+    await release();
+    const target = setAside(file);
+    if (!target) throw new UserError('a running process has it open. End that process and try again');
+    return `set the damaged database aside as ${target}`;
+  };
+  switch (state) {
+    case 'absent':
+      return passed(name, 'no database yet');
+    case 'sound':
+      return passed(name, `${file} is sound`);
+    case 'damaged':
+      return failed(name, `${file} is damaged: ${cause}`, 'Set it aside with: orchestrator doctor --fix', repair);
+    case 'newer':
+      return failed(name, `a newer version wrote ${file}`, 'Upgrade orchestrator');
+    case 'locked':
+      return failed(name, `${file} is locked`, 'End the process that is writing to it');
+    case 'unusable':
+      return failed(name, `${file} cannot be used: ${cause}`, 'Make it a file that you can write, on a disk with room');
+  }
+}

@@ -1,0 +1,100 @@
+import { isRecord } from '../../config/json-file';
+import { UserError } from '../../errors';
+import type { ToolCall } from '../../policy/types';
+import { readJsonLines } from '../../text/json-lines';
+import { originalBytes } from '../../text/shortened-line';
+import { claudeHook } from './hook';
+import { actionOf } from './tools';
+
+/** Where and when a line was written. */
+export interface Moment {
+  sessionId?: string;
+  cwd?: string;
+  at: number;
+}
+
+/** What a transcript says, in the order in which it happened. */
+export type TranscriptEntry =
+  | { type: 'prompt'; moment: Moment; typedSkill?: string; acceptsEdits?: boolean }
+  | { type: 'call'; moment: Moment; call: ToolCall; callId?: string }
+  | { type: 'result'; callId: string; bytes: number }
+  | { type: 'skipped'; why: 'subagent' | 'other' | 'unreadable' };
+
+type Fields = Record<string, unknown>;
+
+// Claude Code writes these in the person's name, and runs no hook for them.
+const NOT_A_PROMPT = /^(?:<(?:local-command|bash)-\w+>|\[Request interrupted by user)/;
+const TYPED_COMMAND = /^(?:<command-message>[^<]{0,200}<\/command-message>\s*)?<command-name>([^<]{1,200})</;
+const OTHER: TranscriptEntry = { type: 'skipped', why: 'other' };
+
+/** Streams the main agent's prompts, its calls and the sizes of their results. */
+export function* readTranscript(file: string): Generator<TranscriptEntry> {
+  let at = 0;
+  for (const line of readJsonLines(file)) {
+    if (!isRecord(line)) {
+      yield { type: 'skipped', why: 'unreadable' };
+    } else if (line.isSidechain === true || line.parent_tool_use_id) {
+      yield { type: 'skipped', why: 'subagent' };
+    } else {
+      at = Date.parse(String(textOf(line.timestamp))) || at;
+      yield* entriesOf(line, { sessionId: textOf(line.sessionId), cwd: textOf(line.cwd), at });
+    }
+  }
+}
+
+function entriesOf(line: Fields, moment: Moment): TranscriptEntry[] {
+  if (!isRecord(line.message)) return [OTHER];
+  const blocks = blocksOf(line.message.content);
+  if (line.type === 'assistant') {
+    return blocks.filter(({ type }) => type === 'tool_use').map((block) => callOf(block, moment));
+  }
+  if (line.type !== 'user') return [OTHER];
+  const results = blocks.filter(({ type }) => type === 'tool_result');
+  if (results.length === 0) return [promptOf(line, blocks, moment)];
+  return results.map((block) => ({
+    type: 'result',
+    callId: textOf(block.tool_use_id) ?? '',
+    bytes: sizeOf(block.content),
+  }));
+}
+
+// Claude Code turns a malformed call away before any hook sees it.
+function callOf({ id, name, input }: Fields, moment: Moment): TranscriptEntry {
+  const tool = textOf(name);
+  try {
+    return tool ? { type: 'call', moment, call: { tool, action: actionOf(tool, input) }, callId: textOf(id) } : OTHER;
+  } catch (error) {
+    if (error instanceof UserError) return OTHER;
+    throw error;
+  }
+}
+
+function promptOf(
+  { isMeta, isCompactSummary, permissionMode }: Fields,
+  blocks: Fields[],
+  moment: Moment,
+): TranscriptEntry {
+  const text = textOf(blocks.find(({ type }) => type === 'text')?.text) ?? '';
+  if (isMeta || isCompactSummary || NOT_A_PROMPT.test(text)) return OTHER;
+  const prompt = TYPED_COMMAND.exec(text)?.[1] ?? text;
+  const event = claudeHook.parse({ hook_event_name: 'UserPromptSubmit', prompt, permission_mode: permissionMode }, {});
+  if (event?.type !== 'prompt') return OTHER;
+  const acceptsEdits = permissionMode === undefined ? undefined : event.acceptsEdits;
+  return { type: 'prompt', moment, typedSkill: event.typedSkill, acceptsEdits };
+}
+
+function blocksOf(content: unknown): Fields[] {
+  if (typeof content === 'string') return [{ type: 'text', text: content }];
+  return Array.isArray(content) ? content.filter(isRecord) : [];
+}
+
+// Text as UTF-8, and images and documents as they are sent.
+function sizeOf(content: unknown): number {
+  const texts = blocksOf(content).map(({ text, source }) => textOf(isRecord(source) ? source.data : text) ?? '');
+  return texts.reduce((sum, text) => sum + originalBytes(text), 0);
+}
+
+// Not zod: checking each line with it would take an eighth of a replay.
+function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}

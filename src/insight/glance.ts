@@ -1,0 +1,52 @@
+import type { Environment } from '../config/folders';
+import { loadSettings } from '../config/layers';
+import { findProject, isInside } from '../config/project';
+import type { Level } from '../config/schema';
+import { isBreakerOpen, liveViolations, NEW_SESSION, turnLevel } from '../policy/session';
+import { type History, withExistingHistory } from '../store/history';
+import { foldersOfRunningJobs } from '../store/ledger-reports';
+
+/** What a status line shows. */
+export interface Glance {
+  enabled: boolean;
+  level: Level;
+  violations: number;
+  violation_limit: number;
+  breaker_open: boolean;
+  running_jobs: number;
+  /** Whether a settings file or a database could not be read, so that the rest may be wrong. */
+  has_fault: boolean;
+}
+
+/** The state of a session or, without an id, of the project's latest. It starts and creates nothing. */
+export function glanceAt(cwd: string, sessionId: string | undefined, env: Environment): Glance {
+  let hasFault = false;
+  const attempt = <Result>(read: () => Result): Result | undefined => {
+    try {
+      return read();
+    } catch {
+      hasFault = true;
+      return undefined;
+    }
+  };
+  const here = findProject(cwd, env);
+  const findSession = (history: History) =>
+    sessionId === undefined ? history.sessionsOf(here, { limit: 1 })[0] : history.session(sessionId);
+  const session = attempt(() => withExistingHistory(env, findSession));
+  // As in the hook, a session stays with its project wherever it goes.
+  const project = session && session.project.root !== here.root ? session.project : here;
+  const { settings, invalidFiles } = loadSettings(project, env);
+  const state = (settings.enabled && session?.state) || NEW_SESSION;
+  const jobFolders = attempt(() => foldersOfRunningJobs(env)) ?? [];
+  const now = Date.now();
+  return {
+    enabled: settings.enabled && env.ORCHESTRATOR_DISABLED !== '1',
+    level: turnLevel(state, settings),
+    violations: liveViolations(state, settings, now).length,
+    violation_limit: settings.thresholds.circuit_breaker_violations,
+    breaker_open: isBreakerOpen(state, settings, now),
+    running_jobs: jobFolders.filter((folder) => isInside(folder, project.root) || isInside(folder, project.checkout))
+      .length,
+    has_fault: hasFault || invalidFiles.length > 0,
+  };
+}

@@ -1,0 +1,93 @@
+import type { Project } from '../config/project';
+import type { Settings } from '../config/schema';
+import { UserError } from '../errors';
+import type { CallRecord, History } from '../store/history';
+import {
+  breakerCauses,
+  callsAfter,
+  inSnapshot,
+  lastCallId,
+  latestCalls,
+  type StoredCall,
+  sessionCalls,
+  sessionsStartingWith,
+} from '../store/history-reports';
+
+type AsStored =
+  'session_id' | 'tool' | 'summary' | 'class' | 'kind' | 'reason' | 'outcome' | 'violation' | 'allow_rule';
+
+/** One decision of the hook. */
+export interface LogEntry extends Pick<CallRecord, AsStored | 'count' | 'message'> {
+  time: string;
+  is_delegation: boolean;
+  opened_breaker: boolean;
+  /** The violations that added up to the breaker that this call opened. */
+  breaker_causes?: string[];
+}
+
+export interface LogQuery {
+  project: Project;
+  settings: Settings;
+  /** A session's id or its start, in place of the whole project. */
+  session?: string;
+  limit: number;
+}
+
+/** Reads the latest decisions, and on each later reading those that were made since. */
+export class LogReader {
+  private lastId?: number;
+  private sessionId?: string;
+
+  constructor(private readonly query: LogQuery) {}
+
+  /** Whether the session that was asked for, if any, has been seen. */
+  get hasSession(): boolean {
+    return this.query.session === undefined || this.sessionId !== undefined;
+  }
+
+  /** With no history yet, every call to come is new. */
+  skip(): LogEntry[] {
+    this.lastId = 0;
+    return [];
+  }
+
+  read(history: History): LogEntry[] {
+    return inSnapshot(history, () => {
+      const { session, settings } = this.query;
+      if (session !== undefined) this.sessionId ??= findSession(history, session);
+      const lastId = lastCallId(history);
+      const calls = this.hasSession ? this.unread(history, lastId) : [];
+      this.lastId = lastId;
+      return calls.map((call) => entryOf(call, history, settings));
+    });
+  }
+
+  private unread(history: History, lastId: number): StoredCall[] {
+    const { project, limit } = this.query;
+    if (this.lastId === undefined) {
+      return this.sessionId ? sessionCalls(history, this.sessionId, { limit }) : latestCalls(history, project, limit);
+    }
+    // Ids start again in a history that was emptied or replaced.
+    return callsAfter(history, lastId < this.lastId ? 0 : this.lastId, project, this.sessionId);
+  }
+}
+
+function findSession(history: History, typed: string): string | undefined {
+  const [first, second] = sessionsStartingWith(history, typed, 2);
+  if (first === typed || second === undefined) return first;
+  throw new UserError(`several sessions start with ${typed}, such as ${first} and ${second}. Give more of the id`);
+}
+
+function entryOf(call: StoredCall, history: History, { thresholds }: Settings): LogEntry {
+  const { id: _id, call_id: _callId, is_unknown: _isUnknown, at, ...stored } = call;
+  const causes = call.opened_breaker
+    ? breakerCauses(history, call, thresholds.violation_decay_seconds * 1000)
+    : undefined;
+  return {
+    time: new Date(at).toISOString(),
+    ...stored,
+    is_delegation: Boolean(call.is_delegation),
+    opened_breaker: Boolean(call.opened_breaker),
+    breaker_causes: causes?.map(({ summary }) => summary),
+  };
+}
