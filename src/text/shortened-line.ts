@@ -20,6 +20,8 @@ export function originalBytes(text: string): number {
 export class ShortenedLine {
   private readonly kept = Buffer.allocUnsafeSlow(MAX_LINE_BYTES);
   private length = 0;
+  /** Until then, the line is only copied. */
+  private isLong = false;
   /** The decoded size of the open string so far; -1 between strings. */
   private size = -1;
   private limit = 0;
@@ -29,6 +31,21 @@ export class ShortenedLine {
   private codeUnit = 0;
 
   add(piece: Buffer): void {
+    if (!this.isLong && this.length + piece.length <= KEPT_OF_FIRST) {
+      this.length += piece.copy(this.kept, this.length);
+      return;
+    }
+    if (!this.isLong) {
+      const start = this.kept.subarray(0, this.length);
+      this.isLong = true;
+      this.length = 0;
+      // Nothing in it is cut, so each byte is written back to its own place.
+      this.scan(start);
+    }
+    this.scan(piece);
+  }
+
+  private scan(piece: Buffer): void {
     for (let index = 0; index < piece.length; index++) {
       const byte = piece[index] as number;
       if (this.size < 0) this.betweenStrings(byte);
@@ -41,7 +58,7 @@ export class ShortenedLine {
   /** Ends the line and gives its text; `undefined` if it is too long even so. */
   take(): string | undefined {
     const text = this.length < MAX_LINE_BYTES ? this.kept.toString('utf8', 0, this.length) : undefined;
-    Object.assign(this, { length: 0, size: -1, isCut: false, isEscaped: false, digitsLeft: 0 });
+    Object.assign(this, { length: 0, isLong: false, size: -1, isCut: false, isEscaped: false, digitsLeft: 0 });
     return text;
   }
 
