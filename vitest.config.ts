@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    // These need the assistants that `npm run test:hosts` installs.
+    exclude: ['test/hosts/**'],
     // Tests wait for events, never for time, so these only bound a hang on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

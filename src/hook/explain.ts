@@ -34,8 +34,10 @@ export function explainCommandLine(host: HostName, command: string, cwd: string,
 }
 
 /** Classes a hook payload. Throws if it is malformed. */
-export function explainPayload(host: HostName, payload: string, cwd: string, env: Environment): Explanation {
-  const event = HOOK_ADAPTERS[host].parse(decodePayload(Buffer.from(payload)), env);
+export function explainPayload(named: HostName, payload: string, cwd: string, env: Environment): Explanation {
+  const raw = decodePayload(Buffer.from(payload));
+  const host = HOOK_ADAPTERS[named].guestOf?.(raw, env) ?? named;
+  const event = HOOK_ADAPTERS[host].parse(raw, env);
   if (event?.type !== 'tool-call') return { class: 'allowed', reason: 'is not a tool call of this host', parts: [] };
   return explain(host, event, event.call, resolve(cwd, event.cwd ?? '.'), env);
 }

@@ -8,9 +8,11 @@ import { briefing } from '../policy/messages';
 import { NEW_SESSION, startTurn } from '../policy/session';
 import { oneLine } from '../text/plain';
 import { MARKER_VARIABLE } from '../workers/marker';
+import { markMetered } from '../workers/metered';
 import { ColdPathNeeded, keepResidentQuick } from './cold-path';
+import { afterCall, beforeCall, maybeSubagent } from './hidden-subagents';
 import { HistoryAccess } from './history-access';
-import { judgeMainCall, judgeWorkerCall } from './judge-call';
+import { judgeMainCall, judgeWorkerCall, type PendingCall } from './judge-call';
 import { handoverOf, routeToJob } from './route';
 import { isJobWorker, isWorker, type Situation, situationOf } from './situation';
 
@@ -40,14 +42,19 @@ export interface HookRequest {
 export function runHook(request: HookRequest & { isResident?: false }): Promise<string>;
 export function runHook(request: HookRequest): Promise<string | undefined>;
 export async function runHook(request: HookRequest): Promise<string | undefined> {
-  const { host, payload, env } = request;
+  const { payload, env } = request;
   if (env.ORCHESTRATOR_DISABLED === '1' && !env[MARKER_VARIABLE]) return '';
-  const adapter = HOOK_ADAPTERS[host];
+  let adapter = HOOK_ADAPTERS[request.host];
   try {
-    const event = adapter.parse(decodePayload(payload), env);
-    return event
-      ? adapter.reply((await budgetDenial(event, request)) ?? (await answerEvent(event, request)), event)
-      : '';
+    const raw = decodePayload(payload);
+    const host = adapter.guestOf?.(raw, env) ?? request.host;
+    adapter = HOOK_ADAPTERS[host];
+    const event = adapter.parse(raw, env);
+    if (!event) return '';
+    return adapter.reply(
+      (await budgetDenial(event, request)) ?? (await answerEvent(event, { ...request, host })),
+      event,
+    );
   } catch (error) {
     // A fault may be the resident's alone, so the cold path has the last word.
     if (request.isResident) return undefined;
@@ -75,6 +82,7 @@ export function decodePayload(payload: Uint8Array): Record<string, unknown> {
 // In a job, every call of every agent draws on the run's budget first.
 async function budgetDenial(event: HookEvent, { env, id = '' }: HookRequest): Promise<Answer | undefined> {
   if (event.type !== 'tool-call' || !env[MARKER_VARIABLE]) return undefined;
+  markMetered(env);
   return (await import('./tool-budget')).spendToolCall(event.callId ?? id, env);
 }
 
@@ -102,24 +110,21 @@ async function answerEvent(event: HookEvent, request: HookRequest): Promise<Answ
 
 async function answerInProject(
   event: HookEvent,
-  { host, env, id, cwd, isResident }: HookRequest,
+  request: HookRequest,
   situation: Situation,
   access: HistoryAccess,
 ): Promise<Answer> {
+  const { host, env, id } = request;
   const { project, settings } = situation;
   const sessionId = event.sessionId ?? `unnamed:${project.root}`;
   const forWorker = isWorker(event, settings, env);
   if (event.type === 'tool-call') {
     const pending = { host, sessionId, callId: event.callId ?? id, call: event.call, situation };
     if (forWorker) return judgeWorkerCall(pending, isJobWorker(env));
-    const handover = handoverOf(pending, env);
-    if (handover && isResident) throw new ColdPathNeeded();
-    const answer = judgeMainCall(pending, access);
-    return handover && answer.outcome === 'pass'
-      ? routeToJob(pending, handover, resolve(cwd, event.cwd ?? '.'), env)
-      : answer;
+    return answerMainCall(pending, resolve(request.cwd, event.cwd ?? '.'), request, access);
   }
   if (forWorker) return PASS;
+  if (event.type === 'tool-done') return afterCall({ host, sessionId, call: event.call, situation }, access);
   access.change((history) => {
     const now = Date.now();
     const before = history.session(sessionId)?.state ?? NEW_SESSION;
@@ -128,6 +133,24 @@ async function answerInProject(
     if (event.type === 'session-start') history.prune(now);
   });
   return event.type === 'prompt' ? PASS : { ...PASS, message: briefing(settings, HOOK_ADAPTERS[host].suggest) };
+}
+
+async function answerMainCall(
+  pending: PendingCall,
+  cwd: string,
+  { env, isResident }: HookRequest,
+  access: HistoryAccess,
+): Promise<Answer> {
+  const { hidesSubagents } = HOOK_ADAPTERS[pending.host];
+  // Such a host's subagents cannot delegate.
+  if (hidesSubagents && pending.call.action.type !== 'delegate' && maybeSubagent(pending, access)) {
+    return judgeWorkerCall(pending, false);
+  }
+  const handover = handoverOf(pending, env);
+  if (handover && isResident) throw new ColdPathNeeded();
+  const judged = judgeMainCall(pending, access);
+  const answer = handover && judged.outcome === 'pass' ? await routeToJob(pending, handover, cwd, env) : judged;
+  return hidesSubagents ? beforeCall(pending, answer, access) : answer;
 }
 
 function noticeOf(problems: string[]): string | undefined {

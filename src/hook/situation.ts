@@ -5,6 +5,7 @@ import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
 import type { Caller } from '../hosts/types';
 import type { ClassifyContext } from '../policy/classify';
 import type { Places } from '../policy/types';
+import { settingsOn } from './hidden-subagents';
 import { currentSettings } from './known-settings';
 
 /** The project that a call belongs to, with all that the policy needs to class it. */
@@ -25,7 +26,8 @@ export function situationOf(
   const here = findProject(cwd, env);
   const at = (project: Project): Situation => {
     const places = placesOf(host, project, cwd, env);
-    return { ...currentSettings(project, env), project, places, acceptsEdits: caller.acceptsEdits };
+    const { settings, problems } = currentSettings(project, env);
+    return { settings: settingsOn(host, settings), problems, project, places, acceptsEdits: caller.acceptsEdits };
   };
   // Within the same project, the caller may have moved to another worktree.
   if (sessionProject) return at(sessionProject.root === here.root ? here : sessionProject);

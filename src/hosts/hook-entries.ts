@@ -5,6 +5,9 @@ import { UserError } from '../errors';
 import { isOurCommand } from '../install/command';
 import type { Registration } from './types';
 
+/** How long a host waits for the hook. */
+export const TIMEOUT_SECONDS = 30;
+
 interface Entry {
   event: string;
   group: number;

@@ -1,5 +1,15 @@
 import { claudeRegistration } from './claude/registration';
+import { codexRegistration } from './codex/registration';
+import { copilotRegistration } from './copilot/registration';
+import { geminiRegistration } from './gemini/registration';
 import type { HostName } from './hook-adapters';
+import { opencodeRegistration } from './opencode/registration';
 import type { Registration } from './types';
 
-export const REGISTRATIONS: Record<HostName, Registration> = { claude: claudeRegistration };
+export const REGISTRATIONS: Record<HostName, Registration> = {
+  claude: claudeRegistration,
+  codex: codexRegistration,
+  copilot: copilotRegistration,
+  opencode: opencodeRegistration,
+  gemini: geminiRegistration,
+};

@@ -1,5 +1,6 @@
 import type { Environment } from '../config/folders';
 import type { Project } from '../config/project';
+import type { Settings } from '../config/schema';
 import type { Suggest } from '../policy/messages';
 import type { FileAccess, Outcome, ToolCall } from '../policy/types';
 
@@ -19,6 +20,7 @@ export interface Caller {
 export type HookEvent = Caller &
   (
     | { type: 'tool-call'; call: ToolCall; callId?: string; input?: unknown }
+    | { type: 'tool-done'; call: ToolCall }
     | { type: 'session-start' }
     | { type: 'prompt'; typedSkill?: string }
   );
@@ -38,7 +40,11 @@ export interface Answer {
 export interface HookAdapter {
   /** Whether the host can put a question to the person. */
   canAsk: boolean;
+  /** Whether its subagents' calls look like the main agent's. Such a host also sends `tool-done`. */
+  hidesSubagents?: boolean;
   suggest: Suggest;
+  /** Another host that has run this one's hook files, if the payload is from it. */
+  guestOf?(payload: Record<string, unknown>, env: Environment): 'copilot' | undefined;
   /** Reads a payload; `undefined` for one that needs no decision. Throws if it is malformed. */
   parse(payload: Record<string, unknown>, env: Environment): HookEvent | undefined;
   /** The hook's standard output. `event` is missing when the payload could not be read. */
@@ -58,10 +64,14 @@ export interface Registration {
   file(scope: Scope, project: Project, env: Environment): string;
   /** The file's text with `command` registered once. `text` is empty when there is no file. */
   add(text: string, file: string, command: string): string;
-  /** The file's text without our hook. */
+  /** The file's text without our hook; empty if the file was ours alone. */
   remove(text: string, file: string): string;
   /** Our commands that are registered in the file. */
   commands(text: string, file: string): string[];
   /** What the person must do or know after installing. */
   notes: string[];
+  /** What the hook cannot do on this host under these settings. */
+  caveat?(settings: Settings): string | undefined;
+  /** Whether the host means the project's file for one person, so that it never belongs in git. */
+  isPersonalFile?: boolean;
 }

@@ -69,6 +69,8 @@ export interface AgentEnding extends Ending {
 export interface StreamReader {
   /** Takes one line. Gives `false` for one that only repeats what others carry, and so doesn't count as output. */
   read(line: Record<string, unknown>): boolean;
+  /** Set when the host keeps retrying a failing API. It is then ended, and `finish` names the failure. */
+  readonly hasGivenUp?: boolean;
   /** `undefined` if the stream never said how the run ended. */
   finish(exit: { exitCode?: number; stderr: string }): AgentEnding | undefined;
 }
@@ -77,6 +79,8 @@ export interface StreamReader {
 export interface WorkerAdapter {
   program: string;
   installHint: string;
+  /** What the host never reports, however a run ends. */
+  unreported?: Measure[];
   /** The person's rules for a job in `cwd`. Paths below `top`, the checkout's top, become portable. */
   readRules?(cwd: string, top: string, env: Environment): HostRules;
   /** Whether the rules forbid changing a file, given by its absolute path in the checkout at `top`. */

@@ -13,6 +13,13 @@ export function excludeFromGit(file: string): void {
   if (!text.includes(place.entry)) writeTextFile(place.list, `${text.replace(/[^\n]$/, '$&\n')}${place.entry}`);
 }
 
+/** Whether `git status` would list a change to the file. */
+export function showsInGit(file: string): boolean {
+  return Boolean(
+    git(file, '--no-optional-locks', 'status', '--porcelain', '--untracked-files=all', '--', basename(file)),
+  );
+}
+
 /** Runs `remove`, and takes our entry off the list if the file is gone afterwards. */
 export function unexcludeAfter(file: string, remove: () => void): void {
   const place = locate(file);

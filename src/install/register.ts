@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Environment } from '../config/folders';
 import type { Project } from '../config/project';
 import type { HostName } from '../hosts/hook-adapters';
@@ -10,15 +11,17 @@ import { editReversibly, undoEdit } from './reversible-edit';
 
 /** Registers the hook with a host and gives the file that holds it. Twice is the same as once. */
 export function registerHook(host: HostName, scope: Scope, project: Project, env: Environment): string {
-  const { file: fileOf, add, remove } = REGISTRATIONS[host];
+  const { file: fileOf, add, remove, isPersonalFile } = REGISTRATIONS[host];
   const file = fileOf(scope, project, env);
+  const isNew = !existsSync(file);
   editReversibly(
     file,
     env,
     (text) => add(text, file, hookCommand(host)),
     (text) => remove(text, file),
   );
-  if (scope === 'project') excludeFromGit(file);
+  // A file that was there may be the team's, and its change must show.
+  if (scope === 'project' && (isNew || isPersonalFile)) excludeFromGit(file);
   return file;
 }
 

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { type Environment, mirrored, stateFolder } from '../config/folders';
 import { writeTextFile } from '../config/json-edit';
 import { readTextFile } from '../config/json-file';
@@ -29,9 +29,9 @@ export function undoEdit(file: string, env: Environment, undo: Edit): void {
 }
 
 function originalOf(file: string, env: Environment, current: string | undefined, undo: Edit): string | undefined {
-  if (current === undefined) return undefined;
+  if (!current) return current;
   const { before, after } = receiptOf(file, env);
-  return readTextFile(after) === current ? readTextFile(before) : undo(current);
+  return readTextFile(after) === current ? readTextFile(before) : undo(current) || undefined;
 }
 
 function receiptOf(file: string, env: Environment): { before: string; after: string } {
@@ -42,5 +42,11 @@ function receiptOf(file: string, env: Environment): { before: string; after: str
 function removeWithEmptyFolder(file: string): void {
   rmSync(file, { force: true });
   const folder = dirname(file);
+  removeIfEmpty(folder);
+  // As with .github/hooks.
+  if (!basename(folder).startsWith('.') && basename(dirname(folder)).startsWith('.')) removeIfEmpty(dirname(folder));
+}
+
+function removeIfEmpty(folder: string): void {
   if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
 }

@@ -35,12 +35,12 @@ const TOOL_VERDICTS: Record<Exclude<ToolAction['type'], 'lookup'>, Verdict> = {
 const EMPTY_LINE: Finding = { summary: '', verdict: { class: 'allowed', reason: 'runs nothing' } };
 
 /** Gives a call its class, with the findings that led to it. Depends on no history. */
-export function classify({ tool, action }: ToolCall, context: ClassifyContext): Classification {
+export function classify({ tool, ruleNames = [], action }: ToolCall, context: ClassifyContext): Classification {
   const matchRule = ruleMatcher(context.settings.rules, context.places);
   const findings =
     action.type === 'shell'
       ? analyseCommandLine(action.command, action.dialect).map((part) => judgePart(part, tool, matchRule, context))
-      : [judgeTool(tool, action, matchRule, context.places)];
+      : [judgeTool(tool, ruleNames, action, matchRule, context.places)];
   const verdict = strictest(findings.map((finding) => finding.verdict));
   const decisive = findings.find((finding) => finding.verdict === verdict) ?? EMPTY_LINE;
   return { decisive, findings };
@@ -78,18 +78,27 @@ function judgeOwnPart({ spellings }: ShellPart, words: (string | null)[], contex
   return movesSettings ? { ...judged, personsChoice: 'runs under other settings' } : judged;
 }
 
-function judgeTool(tool: string, action: ToolAction, matchRule: RuleMatcher, places: Places): Finding {
+function judgeTool(
+  tool: string,
+  ruleNames: string[],
+  action: ToolAction,
+  matchRule: RuleMatcher,
+  places: Places,
+): Finding {
   const builtIn: Verdict =
     action.type === 'lookup'
       ? { class: 'single-lookup', kind: action.kind, reason: LOOKUP_REASONS[action.kind] }
       : TOOL_VERDICTS[action.type];
   const subject = toolSubject(tool, action);
+  subject.tools.push(...ruleNames);
   const path = subject.files?.paths[0];
   const shownPath = path && relativeTo(places.root, places.resolve(path));
   // A wildcard must not close the way out: only a rule that names the delegation tool reaches it.
   const guardedMatch: RuleMatcher = (candidate) => {
     const match = matchRule(candidate);
-    return action.type === 'delegate' && !match?.rule.startsWith(tool) ? undefined : match;
+    return action.type === 'delegate' && !subject.tools.some((name) => match?.rule.startsWith(name))
+      ? undefined
+      : match;
   };
   return {
     summary: summarise([tool, shownPath ?? subject.texts?.[0]].filter(Boolean).join(' ')),

@@ -17,7 +17,14 @@ type RuleList = 'block' | 'allow' | 'lookup';
 export type RuleMatcher = (subject: RuleSubject) => { list: RuleList; rule: string } | undefined;
 
 /** The names that rules use, whichever host makes the call. */
-export const RULE_TOOLS = { shell: 'Bash', read: 'Read', edit: 'Edit', write: 'Write', skill: 'Skill' } as const;
+export const RULE_TOOLS = {
+  shell: 'Bash',
+  read: 'Read',
+  edit: 'Edit',
+  write: 'Write',
+  skill: 'Skill',
+  mcp: 'mcp__',
+} as const;
 
 const PRECEDENCE: RuleList[] = ['block', 'lookup', 'allow'];
 
@@ -34,7 +41,7 @@ export function ruleMatcher(rules: Settings['rules'], places: Places): RuleMatch
 
 /** Whether a rule names a subject's tool and, if it has a pattern, one of its texts. */
 export function coversTool({ tool, pattern }: Rule, subject: RuleSubject): boolean {
-  const wholeServer = (name: string): boolean => tool.startsWith('mcp__') && name.startsWith(`${tool}__`);
+  const wholeServer = (name: string): boolean => tool.startsWith(RULE_TOOLS.mcp) && name.startsWith(`${tool}__`);
   if (!subject.tools.some((name) => matchesWildcard(tool, name) || wholeServer(name))) return false;
   return pattern === undefined || (subject.texts ?? []).some((text) => matchesCommand(pattern, text));
 }

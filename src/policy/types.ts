@@ -20,6 +20,8 @@ export interface Handover {
 export interface ToolCall {
   /** The host's name for the tool. */
   tool: string;
+  /** The names that rules have for it on every host, such as `Grep` or `mcp__server__tool`. */
+  ruleNames?: string[];
   action: Action;
 }
 
@@ -64,6 +66,10 @@ export interface SessionState {
   violations: { at: number; isLookup: boolean }[];
   /** The skill that the person typed to start this turn. */
   typedSkill?: string;
+  /** On a host that hides its subagents: how many have started in this turn and not ended. */
+  runningSubagents?: number;
+  /** On such a host: advice that waits for the end of its call. */
+  heldAdvice?: string;
 }
 
 export type Outcome = 'pass' | 'advise' | 'warn' | 'deny' | 'ask';

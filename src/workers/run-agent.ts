@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { isRecord } from '../config/json-file';
@@ -6,6 +8,7 @@ import { WORKER_ADAPTERS } from '../hosts/workers';
 import { hookCommand } from '../install/command';
 import type { AttemptEvent } from '../jobs/dispatcher';
 import { truncate } from '../text/plain';
+import { METERED_VARIABLE } from './metered';
 import { runProcess } from './process/run-process';
 import { endingOfExit, MAX_OUTPUT, type WorkContext, type WorkOutcome } from './work';
 
@@ -17,18 +20,29 @@ export async function runAgent(
   where: Pick<AgentPlace, 'top' | 'scratch' | 'protectedFolder'>,
   context: WorkContext,
 ): Promise<WorkOutcome> {
-  const { program, installHint, launch, reader: newReader } = WORKER_ADAPTERS[work.host];
-  const { cwd, env, log } = context;
-  const place = { ...where, cwd, env, hookCommand: hookCommand(work.host) };
-  const report = (event: AttemptEvent): void => (event.type === 'log' ? log.write(event.text) : context.report(event));
+  const { program, installHint, unreported = [], launch, reader: newReader } = WORKER_ADAPTERS[work.host];
+  const { cwd, log } = context;
+  const metered = join(where.scratch, 'metered');
+  const place = {
+    ...where,
+    cwd,
+    env: { ...context.env, [METERED_VARIABLE]: metered },
+    hookCommand: hookCommand(work.host),
+  };
+  const report = (event: AttemptEvent): void => {
+    if (event.type === 'log') log.write(event.text);
+    else if (event.type !== 'tool-used' || !existsSync(metered)) context.report(event);
+  };
+  const givingUp = new AbortController();
   const reader = newReader(report, place);
   let stderrEnd = (): string => '';
   const exit = await runProcess({
     ...context,
     ...launch(work, place),
     program,
+    signal: AbortSignal.any([context.signal, givingUp.signal]),
     listen(stdout, stderr) {
-      readEvents(stdout, reader, report);
+      readEvents(stdout, reader, report, givingUp);
       stderrEnd = log.follow([stderr], MAX_STDERR);
     },
   });
@@ -47,24 +61,31 @@ export async function runAgent(
       code: code === 'ok' ? 'task_failed' : code,
       message: [message, stderr].filter(Boolean).join(': '),
       output: '',
-      unknown: exit.startFault ? [] : ['cost_usd', 'input_tokens', 'output_tokens'],
+      unknown: exit.startFault ? [] : ['cost_usd', 'input_tokens', 'output_tokens', ...unreported],
     };
   }
   const { text, structured, ...rest } = ending;
   return {
     ...rest,
+    unknown: [...rest.unknown, ...unreported],
     output: truncate(log.redact(text), MAX_OUTPUT),
     structured:
       work.outputSchema && (structured ?? parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))),
   };
 }
 
-function readEvents(stdout: Readable, reader: StreamReader, report: (event: AttemptEvent) => void): void {
+function readEvents(
+  stdout: Readable,
+  reader: StreamReader,
+  report: (event: AttemptEvent) => void,
+  givingUp: AbortController,
+): void {
   let repeatedBytes = 0;
   createInterface({ input: stdout }).on('line', (line) => {
     const event = parseJson(line);
     if (!isRecord(event)) report({ type: 'log', text: `${line}\n` });
     else if (!reader.read(event)) repeatedBytes += Buffer.byteLength(line) + 1;
+    if (reader.hasGivenUp) givingUp.abort();
   });
   // By the chunk, so that a line without an end counts too.
   stdout.on('data', (chunk: Buffer) => {

@@ -39,10 +39,8 @@ test("a listed agent type is a worker, and a worker's calls leave the main agent
   expect(await person.call('Read', { file_path: 'a' })).toMatchObject(DENIED);
 });
 
-test("Copilot and Cursor, which run Claude Code's hook files, get no decision", async () => {
+test("Cursor, which runs Claude Code's hook files, gets no decision", async () => {
   const person = await enabledPerson();
-  const copilot = asWrite('copilot/pascal-PreToolUse-main-Write', person.project);
-  expect(await person.hook(copilot, { env: { COPILOT_CLI: '1' } })).toMatchObject(PASS);
   expect(await person.call('Write', { file_path: 'a' }, { cursor_version: '3.18.25' })).toMatchObject(PASS);
 });
 

@@ -1,92 +1,66 @@
-import * as z from 'zod/mini';
 import type { Environment } from '../../config/folders';
 import { isRecord } from '../../config/json-file';
-import { UserError } from '../../errors';
-import type { WorkerRole } from '../../shell/types';
-import { looseText, parsePayload, typedSkillOf } from '../payload';
-import type { Answer, Caller, HookAdapter, HookEvent } from '../types';
+import { readEvent, USUAL_EVENTS, usualReply } from '../hook-protocol';
+import { textAt } from '../payload';
+import { asRole } from '../tool-table';
+import type { Answer, HookAdapter, HookEvent } from '../types';
 import { isOwnFile } from './own-files';
 import { actionOf, isRestricted } from './tools';
 
-const payloadSchema = z.object({
-  hook_event_name: looseText,
-  session_id: looseText,
-  cwd: looseText,
-  permission_mode: looseText,
-  agent_id: looseText,
-  agent_type: looseText,
-  prompt: looseText,
-  tool_use_id: looseText,
-  tool_name: looseText,
-  name: looseText,
-});
-type Payload = z.infer<typeof payloadSchema>;
-
-const EVENT_NAMES: Record<HookEvent['type'], string> = {
-  'tool-call': 'PreToolUse',
-  'session-start': 'SessionStart',
-  prompt: 'UserPromptSubmit',
-};
-export const HOOK_EVENTS = Object.values(EVENT_NAMES);
-
 const MODES_THAT_ACCEPT_EDITS = ['acceptEdits', 'bypassPermissions'];
 
-export const claudeHook: HookAdapter = { canAsk: true, suggest, parse, reply, isOwnFile, isRestricted };
+export const claudeHook: HookAdapter = {
+  canAsk: true,
+  suggest: (role) => asRole(`Agent(subagent_type: "${role === 'explorer' ? 'Explore' : 'general-purpose'}")`, role),
+  guestOf,
+  parse,
+  reply,
+  isOwnFile,
+  isRestricted,
+};
 
-function suggest(role: WorkerRole): string {
-  return `Agent(subagent_type: "${role === 'explorer' ? 'Explore' : 'general-purpose'}") as ${role === 'general' ? 'a general worker' : `the ${role}`}`;
+// Copilot's variable is inherited by a Claude Code that it starts, so the payload has a say: Claude Code's always
+// names a transcript or a call.
+function guestOf(raw: Record<string, unknown>, env: Environment): 'copilot' | undefined {
+  const looksLikeClaude = 'transcript_path' in raw || ('tool_use_id' in raw && env.COPILOT_CLI !== '1');
+  const isCopilot = 'sessionId' in raw || (!looksLikeClaude && (env.COPILOT_CLI === '1' || 'timestamp' in raw));
+  return isCopilot && !isFromCursor(raw) ? 'copilot' : undefined;
+}
+
+// Cursor runs Claude Code's hook files too, and any of its calls may be a subagent's.
+function isFromCursor(raw: Record<string, unknown>): boolean {
+  return 'cursor_version' in raw || 'conversation_id' in raw;
 }
 
 function parse(raw: Record<string, unknown>, env: Environment): HookEvent | undefined {
-  if (isFromAnotherHost(raw, env)) return undefined;
-  const payload = parsePayload(payloadSchema, raw);
-  const caller = callerOf(payload, env);
-  const { hook_event_name: event = EVENT_NAMES['tool-call'], prompt = '' } = payload;
-  if (event === EVENT_NAMES['session-start']) return { ...caller, type: 'session-start' };
+  if (isFromCursor(raw)) return undefined;
+  const mode = textAt(raw, 'permission_mode') ?? '';
+  const event = readEvent(raw, USUAL_EVENTS, (tool, input) => ({
+    tool,
+    action: actionOf(tool, input, mode === 'plan'),
+  }));
   // The end of a background task arrives as a prompt, though the person typed nothing.
-  if (event === EVENT_NAMES.prompt && !prompt.startsWith('<task-notification>')) {
-    return { ...caller, type: 'prompt', typedSkill: typedSkillOf(prompt) };
-  }
-  if (event !== EVENT_NAMES['tool-call']) return undefined;
-  const tool = payload.tool_name ?? payload.name;
-  if (!tool) throw new UserError('the payload has no tool_name');
-  const input = raw.tool_input ?? raw.input;
-  const call = { tool, action: actionOf(tool, input, payload.permission_mode === 'plan') };
-  return { ...caller, type: 'tool-call', call, callId: payload.tool_use_id, input };
-}
-
-// Copilot and Cursor run Claude Code's hook files too. Copilot's variable is inherited by a Claude Code that it
-// starts, so the payload has a say: Claude Code's always names a transcript or a call.
-function isFromAnotherHost(raw: Record<string, unknown>, env: Environment): boolean {
-  if ('cursor_version' in raw || 'conversation_id' in raw || 'sessionId' in raw) return true;
-  const looksLikeClaude = 'transcript_path' in raw || ('tool_use_id' in raw && env.COPILOT_CLI !== '1');
-  return !looksLikeClaude && (env.COPILOT_CLI === '1' || 'timestamp' in raw);
-}
-
-function callerOf(payload: Payload, env: Environment): Caller {
+  if (!event || (event.type === 'prompt' && textAt(raw, 'prompt')?.startsWith('<task-notification>'))) return undefined;
   const isUnattendedTerminal = env.CLAUDE_CODE_ENTRYPOINT === 'cli' && env.CLAUDE_CODE_SESSION_ATTENDED === '0';
-  const isTmuxTeammate = payload.agent_type !== undefined && isUnattendedTerminal;
+  const isTmuxTeammate = event.agentType !== undefined && isUnattendedTerminal;
   return {
-    sessionId: payload.session_id,
-    cwd: payload.cwd,
+    ...event,
     startFolder: env.CLAUDE_PROJECT_DIR,
-    isSubagent: payload.agent_id !== undefined || isTmuxTeammate,
-    agentType: payload.agent_type,
-    acceptsEdits: MODES_THAT_ACCEPT_EDITS.includes(payload.permission_mode ?? ''),
+    isSubagent: event.isSubagent || isTmuxTeammate,
+    acceptsEdits: MODES_THAT_ACCEPT_EDITS.includes(mode),
   };
 }
 
-function reply({ outcome, message, notice, liftsTimeout }: Answer, event?: HookEvent): string {
-  if (liftsTimeout && event?.type === 'tool-call' && isRecord(event.input) && event.input.timeout !== undefined) {
+function reply(answer: Answer, event?: HookEvent): string {
+  if (
+    answer.liftsTimeout &&
+    event?.type === 'tool-call' &&
+    isRecord(event.input) &&
+    event.input.timeout !== undefined
+  ) {
     // Without its own, the call gets the worker's default timeout, which is the run's deadline.
     const updatedInput = { ...event.input, timeout: undefined };
-    return JSON.stringify({ hookSpecificOutput: { hookEventName: EVENT_NAMES[event.type], updatedInput } });
+    return JSON.stringify({ hookSpecificOutput: { hookEventName: USUAL_EVENTS[event.type], updatedInput } });
   }
-  if (!message && !notice) return '';
-  const said =
-    outcome === 'deny' || outcome === 'ask'
-      ? { permissionDecision: outcome, permissionDecisionReason: message }
-      : { additionalContext: message };
-  const hookSpecificOutput = message && event ? { hookEventName: EVENT_NAMES[event.type], ...said } : undefined;
-  return JSON.stringify({ systemMessage: notice, hookSpecificOutput });
+  return usualReply(answer, event);
 }

@@ -1,7 +1,8 @@
-import { extname, join, relative } from 'node:path';
+import { extname, join } from 'node:path';
 import { type Environment, expandPath, homeFolder } from '../../config/folders';
-import { isInside, type Project, realPath } from '../../config/project';
+import { type Project, realPath } from '../../config/project';
 import type { FileAccess } from '../../policy/types';
+import { pathBelow } from '../path-below';
 import { claudeFolder, readSettings, settingsFiles } from './settings';
 
 const MEMORY = /^[^/]+\/memory(?:\/|$)/;
@@ -11,8 +12,7 @@ const TASK_OUTPUT = /^claude(?:-\d+)?\/[^/]+\/(?:[^/]+\/)?tasks\/[^/]+\.output$/
 /** Whether a path is a plan or memory file or, for reading, the result of a subagent or a background command. */
 export function isOwnFile(path: string, access: FileAccess, project: Project, env: Environment): boolean {
   const real = realPath(path);
-  const below = (folder: string): string =>
-    isInside(real, realPath(folder)) ? relative(realPath(folder), real).replaceAll('\\', '/') : '';
+  const below = (folder: string): string => pathBelow(folder, real);
   const inProjects = below(join(claudeFolder(env), 'projects'));
   if (access === 'read') {
     const temporaryFolders = [env.CLAUDE_CODE_TMPDIR, env.TMPDIR, env.TEMP, '/tmp'];

@@ -1,16 +1,15 @@
-import { hookEntries } from '../hook-entries';
+import { hookEntries, TIMEOUT_SECONDS } from '../hook-entries';
+import { USUAL_EVENTS } from '../hook-protocol';
 import type { Registration } from '../types';
-import { HOOK_EVENTS } from './hook';
 import { settingsFiles } from './settings';
-
-const TIMEOUT_SECONDS = 30;
 
 export const claudeRegistration: Registration = {
   title: 'Claude Code',
   // Claude Code reads the main checkout's local settings from subfolders and linked worktrees too.
   file: (scope, project, env) => settingsFiles(project.root, env)[scope === 'user' ? 'user' : 'local'],
-  ...hookEntries(HOOK_EVENTS, TIMEOUT_SECONDS),
+  ...hookEntries(Object.values(USUAL_EVENTS), TIMEOUT_SECONDS),
   notes: [],
+  isPersonalFile: true,
 };
 
 /** A job's worker needs the hook only for its tool calls. */

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { type Environment, homeFolder } from '../../config/folders';
-import { isRecord, readJsonObject } from '../../config/json-file';
+import { isRecord } from '../../config/json-file';
+import { readSettings } from '../settings-file';
 
 export type SettingsSource = 'user' | 'project' | 'local';
 
@@ -25,14 +26,7 @@ export function settingsFiles(folder: string, env: Environment): Record<Settings
   };
 }
 
-/** A settings file's content. Claude Code skips a file that it cannot read, so that one is empty here too. */
-export function readSettings(file: string): Record<string, unknown> {
-  try {
-    return readJsonObject(file);
-  } catch {
-    return {};
-  }
-}
+export { readSettings };
 
 /** The permission rules in one settings file. */
 export function readPermissions(file: string): Record<'allow' | 'ask' | 'deny', string[]> {

@@ -3,7 +3,7 @@ import { type Code, codeOfStatus } from '../../jobs/codes';
 import type { AttemptEvent } from '../../jobs/dispatcher';
 import type { Action } from '../../policy/types';
 import { toolCallLine, toolResultLine } from '../log-lines';
-import { mayChangeFiles, rulesForCommand } from '../refusals';
+import { mayChangeFiles, rulesForCall } from '../refusals';
 import type { AgentEnding, StreamReader } from '../worker-types';
 import { type Block, type Result, type StreamEvent, streamEvent } from './stream-events';
 import { StreamMeter } from './stream-meter';
@@ -79,9 +79,7 @@ export class ClaudeStreamReader implements StreamReader {
     if (!id) return;
     const action = this.openCalls.get(id);
     this.openCalls.delete(id);
-    if (!is_error && !this.madeChanges) {
-      this.madeChanges = action?.type === 'edit' || (action?.type === 'shell' && mayChangeFiles(action.command));
-    }
+    if (!is_error && action) this.madeChanges ||= mayChangeFiles(action);
     const texts = [content].flat().map((part) => (isRecord(part) ? part.text : part));
     this.report({ type: 'log', text: toolResultLine(texts.join('\n'), is_error) });
     this.report({ type: 'tool-used', id });
@@ -113,9 +111,7 @@ export class ClaudeStreamReader implements StreamReader {
     if (result.api_error_status) this.report({ type: 'usage', amounts: { model_calls: 1 } });
     for (const { tool_name, tool_input } of result.permission_denials) {
       const action = looseActionOf(tool_name, tool_input);
-      const path = action.type === 'edit' ? action.paths[0] : undefined;
-      const rules = action.type === 'shell' ? rulesForCommand(action.command) : [path ? `Edit(/${path})` : tool_name];
-      for (const rule of rules) this.refused.add(rule);
+      for (const rule of rulesForCall({ tool: tool_name, action })) this.refused.add(rule);
     }
   }
 }

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FILE } from '../../config/folders';
 import { isRecord } from '../../config/json-file';
+import { OWN_COMMAND_RULES, withoutVariables } from '../launching';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
 import { absolutePattern, deniesChange, readRules, rulesAt } from './permissions';
 import { workerHookEntries } from './registration';
@@ -23,16 +24,6 @@ const READ_ONLY = [
   '--strict-mcp-config',
   '--permission-mode',
   'default',
-];
-const OWN_COMMANDS = [
-  'delegate',
-  'jobs wait',
-  'jobs show',
-  'jobs logs',
-  'jobs diff',
-  'jobs tree',
-  'jobs list',
-  'jobs cancel',
 ];
 // These belong to the session that submitted the job.
 const SESSION_VARIABLE =
@@ -63,7 +54,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
       ...(work.model ? ['--model', work.model] : []),
       ...(work.outputSchema ? ['--json-schema', JSON.stringify(work.outputSchema)] : []),
     ],
-    env: Object.fromEntries(Object.entries(place.env).filter(([name]) => !SESSION_VARIABLE.test(name))),
+    env: withoutVariables(place.env, SESSION_VARIABLE),
     input: work.prompt,
   };
 }
@@ -78,11 +69,7 @@ function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: Ag
     // Only the person may switch hooks off, and with them the exact count of tool calls.
     disableAllHooks: guards.disableAllHooks === true,
     permissions: {
-      allow: rulesAt(top, [
-        ...allow,
-        ...allowedTools,
-        ...OWN_COMMANDS.map((command) => `Bash(orchestrator ${command}:*)`),
-      ]),
+      allow: rulesAt(top, [...allow, ...allowedTools, ...OWN_COMMAND_RULES]),
       ask: rulesAt(top, ask),
       // What an agent does in a worktree of its own would not be collected.
       deny: [

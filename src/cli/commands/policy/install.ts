@@ -2,11 +2,15 @@ import type { Command } from 'commander';
 import { readLayerToChange, writeSettings } from '../../../config/write';
 import { DEFAULT_HOST, type HostName } from '../../../hosts/hook-adapters';
 import { REGISTRATIONS } from '../../../hosts/registrations';
+import { showsInGit } from '../../../install/git-exclude';
 import { registerHook } from '../../../install/register';
 import { plainText } from '../../../text/plain';
 import { hostOption } from '../../arguments';
 import { printLevel, projectHere, settingsOf } from '../../here';
-import { print } from '../../output';
+import { colours, print } from '../../output';
+
+const SHOWS_IN_GIT =
+  "That file shows in git status, and the hook's entries hold paths of this machine. Don't commit them; install --user keeps them out of the project.";
 
 export function installCommand(program: Command): void {
   program
@@ -16,13 +20,15 @@ export function installCommand(program: Command): void {
     .option('--user', "register in the assistant's settings for all your projects")
     .action(({ host, user }: { host: HostName; user?: boolean }) => {
       const project = projectHere({ withinRepository: true });
-      const { title, notes } = REGISTRATIONS[host];
+      const { title, notes, caveat } = REGISTRATIONS[host];
       // Fails now, rather than with the hook registered and the project not enabled.
       readLayerToChange('project', project, process.env);
       const file = registerHook(host, user ? 'user' : 'project', project, process.env);
       writeSettings('project', project, process.env, { enabled: true });
       print(plainText(`Registered the hook with ${title} in ${file}\nEnabled in ${project.root}`));
-      printLevel(settingsOf(project).settings);
-      for (const note of notes) print(note);
+      const { settings } = settingsOf(project);
+      printLevel(settings);
+      const inGit = !user && showsInGit(file) ? SHOWS_IN_GIT : undefined;
+      for (const note of [...notes, caveat?.(settings), inGit]) if (note) print(colours.yellow(note));
     });
 }

@@ -26,7 +26,12 @@ interface SessionStatus {
 export async function printStatus({ json }: { json?: boolean }): Promise<void> {
   const project = projectHere();
   const { settings } = settingsOf(project);
-  const hooks = installedHooks(project, process.env).map(({ host, scope, file }) => ({ host, scope, file }));
+  const hooks = installedHooks(project, process.env).map(({ host, scope, file }) => ({
+    host,
+    scope,
+    file,
+    caveat: REGISTRATIONS[host].caveat?.(settings),
+  }));
   const sessions = sessionsOf(project, settings);
   const pid = await findResident(process.env);
   if (json) {
@@ -37,6 +42,7 @@ export async function printStatus({ json }: { json?: boolean }): Promise<void> {
   print(`${settings.enabled ? colours.green('Enabled') : colours.yellow('Not enabled')} in ${plainText(project.root)}`);
   printLevel(settings);
   for (const { host, file } of hooks) print(plainText(`Hook: ${REGISTRATIONS[host].title}, in ${file}`));
+  for (const caveat of new Set(hooks.flatMap((hook) => hook.caveat ?? []))) print(colours.yellow(caveat));
   if (hooks.length === 0) print('No assistant has the hook. Run: orchestrator install');
   print(`Resident process: ${pid === undefined ? 'not running' : `running, pid ${pid}`}`);
   for (const session of sessions.slice(0, PRINTED_SESSIONS)) printSession(session, settings);

@@ -1,0 +1,99 @@
+import { type Code, codeOfStatus } from '../jobs/codes';
+import type { AttemptEvent } from '../jobs/dispatcher';
+import type { Amounts, Measure } from '../jobs/usage';
+import type { ToolCall } from '../policy/types';
+import { toolCallLine, toolResultLine } from './log-lines';
+import { valueAt } from './payload';
+import { mayChangeFiles, rulesForCall } from './refusals';
+import type { AgentEnding } from './worker-types';
+
+export const TOKENS: Measure[] = ['input_tokens', 'output_tokens'];
+
+// An error's words, for hosts that give no status. The first match counts.
+const CODES_IN_WORDS: [RegExp, Code][] = [
+  [/rate.?limit|too many requests|usage limit|quota/i, 'rate_limited'],
+  [/overloaded|high demand|at capacity|unavailable|server error/i, 'overloaded'],
+  [/connect|network|fetch failed|socket|timed out|ECONN|ENOTFOUND/i, 'network'],
+  [/unauthori[sz]ed|authenticat|api.?key|log ?in\b|sign ?in\b/i, 'auth_failed'],
+];
+const STATUS_IN_WORDS = /(?:status|error|code|HTTP)\W{1,3}([45]\d\d)\b/i;
+
+/** What every host's reader keeps and reports while an agent runs. */
+export class AgentStream {
+  /** The agent's last message. */
+  text = '';
+  /** Why the run has failed, unless it recovers. */
+  failure?: { message: string; status?: number; retryAfterMs?: number; otherwise?: Code };
+  private readonly openCalls = new Map<string, ToolCall>();
+  private readonly refused = new Set<string>();
+  private madeChanges = false;
+
+  constructor(
+    private readonly report: (event: AttemptEvent) => void,
+    private readonly callOf: (tool: string, input: unknown) => ToolCall,
+  ) {}
+
+  log(text: string | undefined): void {
+    if (text) this.report({ type: 'log', text: `${text}\n` });
+  }
+
+  spend(amounts: Amounts): void {
+    this.report({ type: 'usage', amounts });
+  }
+
+  /** A call is under way. Telling it twice changes nothing. */
+  startCall(id: string, tool: string, input: unknown): void {
+    if (this.openCalls.has(id)) return;
+    const call = this.looseCall(tool, input);
+    this.openCalls.set(id, call);
+    this.report({ type: 'log', text: toolCallLine(tool, input) });
+    // A subagent, and the wait for one, may take as long as its task does.
+    if (call.action.type !== 'delegate' && call.action.type !== 'coordinate') this.report({ type: 'tool-start', id });
+  }
+
+  endCall(id: string, result: 'done' | 'failed' | 'refused', output = ''): void {
+    const call = this.openCalls.get(id);
+    this.openCalls.delete(id);
+    if (call && result === 'done') this.madeChanges ||= mayChangeFiles(call.action);
+    // No rule would allow a tool that the model has made up.
+    if (call && result === 'refused' && call.action.type !== 'unknown')
+      for (const rule of rulesForCall(call)) this.refused.add(rule);
+    this.report({ type: 'log', text: toolResultLine(output, result !== 'done') });
+    this.report({ type: 'tool-used', id });
+    this.report({ type: 'tool-end', id });
+  }
+
+  ending(unknown: Measure[]): AgentEnding {
+    const { failure, madeChanges } = this;
+    const facts = { unknown, refused: [...this.refused], madeChanges };
+    if (!failure) return { code: 'ok', text: this.text, ...facts };
+    const {
+      message,
+      retryAfterMs,
+      otherwise = 'task_failed',
+      status = Number(STATUS_IN_WORDS.exec(message)?.[1]),
+    } = failure;
+    const code = status ? codeOfStatus(status) : CODES_IN_WORDS.find(([words]) => words.test(message))?.[1];
+    return { code: code ?? otherwise, message, retryAfterMs, text: '', ...facts };
+  }
+
+  // A model may send input that the tool's own schema refuses.
+  private looseCall(tool: string, input: unknown): ToolCall {
+    try {
+      return this.callOf(tool, input);
+    } catch {
+      return { tool, action: { type: 'unknown' } };
+    }
+  }
+}
+
+/** The number at a path of fields, if there is one. */
+export function numberAt(value: unknown, ...fields: string[]): number | undefined {
+  const found = valueAt(value, ...fields);
+  return typeof found === 'number' ? found : undefined;
+}
+
+/** The sum of some fields of an object, where they are numbers. */
+export function sumOf(value: unknown, ...fields: string[]): number {
+  return fields.reduce((sum, field) => sum + (numberAt(value, field) ?? 0), 0);
+}

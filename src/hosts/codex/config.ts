@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import type { Environment } from '../../config/folders';
+import { readTextFile } from '../../config/json-file';
+import { codexFolder } from './hook';
+
+/** The person's own config.toml. One that cannot be read is empty here: Codex itself says what is wrong with it. */
+export function readConfig(env: Environment): Record<string, unknown> {
+  try {
+    return parseToml(readTextFile(join(codexFolder(env), 'config.toml')) ?? '');
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,74 @@
+import type { AttemptEvent } from '../../jobs/dispatcher';
+import type { Action, ToolCall } from '../../policy/types';
+import { AgentStream, sumOf, TOKENS } from '../agent-stream';
+import { textAt, valueAt } from '../payload';
+import type { AgentEnding, StreamReader } from '../worker-types';
+
+// Codex bounds its other retries itself, but waits for a network for ever.
+const WAITS_FOR_NETWORK = /waiting for network/;
+const MAX_WAITS = 2;
+
+const CALLS = new Map<string, (item: unknown) => Action>([
+  ['command_execution', (item) => ({ type: 'shell', command: textAt(item, 'command') ?? '', dialect: 'bash' })],
+  ['file_change', () => ({ type: 'edit', paths: [] })],
+  ['mcp_tool_call', () => ({ type: 'mcp' })],
+  ['web_search', () => ({ type: 'lookup', kind: 'remote' })],
+  ['collab_tool_call', () => ({ type: 'delegate' })],
+]);
+
+/** Reads `codex exec --json`, which tells an error in words alone and leaves out what subagents use. */
+export class CodexStreamReader implements StreamReader {
+  hasGivenUp = false;
+  private readonly stream: AgentStream;
+  private isComplete = false;
+  private hadSubagents = false;
+  private waits = 0;
+
+  constructor(report: (event: AttemptEvent) => void) {
+    this.stream = new AgentStream(report, callOf);
+  }
+
+  read({ type, item, usage, error, message }: Record<string, unknown>): boolean {
+    if (type === 'item.started' || type === 'item.completed') this.readItem(item, type === 'item.completed');
+    if (type === 'error') this.readError(String(message));
+    if (type === 'turn.failed') this.stream.failure = { message: textAt(error, 'message') ?? 'the turn failed' };
+    if (type === 'turn.completed') {
+      this.isComplete = true;
+      this.stream.spend({ input_tokens: sumOf(usage, 'input_tokens'), output_tokens: sumOf(usage, 'output_tokens') });
+    }
+    return true;
+  }
+
+  finish(): AgentEnding | undefined {
+    if (!this.isComplete && !this.stream.failure) return undefined;
+    return this.stream.ending(this.isComplete && !this.hadSubagents ? [] : TOKENS);
+  }
+
+  private readError(message: string): void {
+    this.stream.log(message);
+    if (!WAITS_FOR_NETWORK.test(message) || ++this.waits < MAX_WAITS) return;
+    this.stream.failure = { message };
+    this.hasGivenUp = true;
+  }
+
+  private readItem(item: unknown, isDone: boolean): void {
+    const [id = '', type = '', status = 'completed'] = ['id', 'type', 'status'].map((field) => textAt(item, field));
+    this.waits = 0;
+    if (type === 'agent_message') this.stream.text = textAt(item, 'text') ?? '';
+    if (!CALLS.has(type)) {
+      this.stream.log(isDone ? (textAt(item, 'text') ?? textAt(item, 'message')) : undefined);
+      return;
+    }
+    this.hadSubagents ||= type === 'collab_tool_call';
+    const input = Object.fromEntries(
+      ['command', 'changes', 'tool', 'arguments', 'query'].map((field) => [field, valueAt(item, field)]),
+    );
+    this.stream.startCall(id, type, input);
+    const result = status === 'declined' ? 'refused' : 'failed';
+    if (isDone) this.stream.endCall(id, status === 'completed' ? 'done' : result, textAt(item, 'aggregated_output'));
+  }
+}
+
+function callOf(tool: string, input: unknown): ToolCall {
+  return { tool, action: CALLS.get(tool)?.(input) ?? { type: 'unknown' } };
+}

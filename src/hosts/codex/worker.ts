@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import { split } from 'shlex';
+import { isRecord } from '../../config/json-file';
+import { isInside } from '../../config/project';
+import { TIMEOUT_SECONDS } from '../hook-entries';
+import {
+  briefedPrompt,
+  grantsOf,
+  ownCommandFile,
+  protectsTemporaryFolder,
+  scratchFile,
+  withoutVariables,
+} from '../launching';
+import { textAt, valueAt } from '../payload';
+import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
+import { readConfig } from './config';
+import { CodexStreamReader } from './stream-reader';
+
+type Config = Record<string, unknown>;
+
+const HEADLESS = ['exec', '--json', '--ephemeral', '--skip-git-repo-check'];
+// A rule that allows a command runs it outside the sandbox.
+const READ_ONLY = ['--sandbox', 'read-only', '--ignore-rules'];
+const SESSION_VARIABLE = /^CODEX_(?:SESSION_ID|THREAD_ID|SANDBOX\w*)$/;
+const OWN_HOOK_KEY = '/<session-flags>/config.toml:pre_tool_use:0:0';
+const OWN_RETRIES = { request_max_retries: 1, stream_max_retries: 1 };
+const CANNOT_DELEGATE = 'Here the sandbox keeps `orchestrator` from its coordinator, so do the work yourself.';
+
+export const codexWorker: WorkerAdapter = {
+  program: 'codex',
+  installHint: 'npm install --global @openai/codex',
+  unreported: ['cost_usd', 'model_calls'],
+  launch,
+  reader: (report) => new CodexStreamReader(report),
+};
+
+function launch(work: AgentWork, place: AgentPlace): Launch {
+  const isSandboxed = !work.isReadOnly && !work.bypassesPrompts;
+  const hasRules = isSandboxed && isInside(place.top, place.scratch);
+  const config = {
+    approval_policy: 'never',
+    // A login shell may set PATH anew, and lose `orchestrator`.
+    allow_login_shell: false,
+    hooks: ownHook(place.hookCommand),
+    ...personsTables(work, place),
+    ...(hasRules && rulesLayer(work, place)),
+    ...(protectsTemporaryFolder(place) && {
+      sandbox_workspace_write: { exclude_slash_tmp: true, exclude_tmpdir_env_var: true },
+    }),
+  };
+  const editing = ['--sandbox', work.bypassesPrompts ? 'danger-full-access' : 'workspace-write'];
+  return {
+    args: [
+      ...HEADLESS,
+      ...(work.isReadOnly ? READ_ONLY : editing),
+      ...Object.entries(config).flatMap(([key, value]) => ['--config', `${key}=${inlineToml(value)}`]),
+      ...(work.model ? [`--model=${work.model}`] : []),
+      '-',
+    ],
+    env: withoutVariables(place.env, SESSION_VARIABLE),
+    input: briefedPrompt(
+      isSandboxed && !hasRules ? { ...work, briefing: `${work.briefing} ${CANNOT_DELEGATE}` } : work,
+    ),
+  };
+}
+
+// Trusts this one entry for this one run, by its hash. Nothing is saved, and no other hook gains by it.
+function ownHook(command: string): Config {
+  const handler = { async: false, command, timeout: TIMEOUT_SECONDS, type: 'command' };
+  const hash = createHash('sha256').update(JSON.stringify({ event_name: 'pre_tool_use', hooks: [handler] }));
+  return {
+    PreToolUse: [{ hooks: [handler] }],
+    state: { [OWN_HOOK_KEY]: { trusted_hash: `sha256:${hash.digest('hex')}` } },
+  };
+}
+
+// Codex refuses to start if given a part of a provider or a server that the person's settings don't define.
+function personsTables(work: AgentWork, { env }: AgentPlace): Config {
+  const { model_providers: providers, mcp_servers: servers, model_provider } = readConfig(env);
+  const provider = String(model_provider);
+  const approved: Record<string, Config> = {};
+  for (const grant of grantsOf(work)) {
+    if (grant.type !== 'mcp' || !valueAt(servers, grant.server)) continue;
+    const { tools, ...server } = approved[grant.server] ?? {};
+    approved[grant.server] = grant.tool
+      ? { ...server, tools: { ...Object(tools), [grant.tool]: { approval_mode: 'approve' } } }
+      : { default_tools_approval_mode: 'approve' };
+  }
+  // The sandbox doesn't hold an MCP server.
+  const switchedOff = Object.fromEntries(Object.keys(Object(servers)).map((name) => [name, { enabled: false }]));
+  return {
+    model_providers: textAt(providers, provider, 'name') ? { [provider]: OWN_RETRIES } : {},
+    mcp_servers: work.isReadOnly ? switchedOff : approved,
+  };
+}
+
+// The sandbox blocks our API, and only a rules file can take a command out of it. Codex reads one from each trusted
+// folder between the project's root and its own, so the folder above the workspace is trusted, and the workspace isn't.
+function rulesLayer(work: AgentWork, place: AgentPlace): Config {
+  const prefixes = grantsOf(work).flatMap((grant) =>
+    grant.type === 'command' && grant.isPrefix && grant.text ? [split(grant.text)] : [],
+  );
+  const rules = [
+    // Else any file of that name would match.
+    `host_executable(name = "orchestrator", paths = ${JSON.stringify([ownCommandFile(place)])})`,
+    ...prefixes.map((words) => `prefix_rule(pattern = ${JSON.stringify(words)}, decision = "allow")`),
+  ];
+  scratchFile(place, '.codex/rules/orchestrator.rules', `${rules.join('\n')}\n`);
+  return { project_root_markers: [basename(place.scratch)], projects: { [place.scratch]: { trust_level: 'trusted' } } };
+}
+
+function inlineToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inlineToml)}]`;
+  if (!isRecord(value)) return JSON.stringify(value);
+  return `{${Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`)}}`;
+}

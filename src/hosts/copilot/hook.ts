@@ -1,0 +1,123 @@
+import { join } from 'node:path';
+import { type Environment, homeFolder } from '../../config/folders';
+import type { Project } from '../../config/project';
+import type { FileAccess, ToolCall } from '../../policy/types';
+import { decisionFields, readEvent, stampedCallId, USUAL_EVENTS } from '../hook-protocol';
+import { pathBelow } from '../path-below';
+import {
+  asRole,
+  COORDINATES,
+  callOf,
+  DELEGATES,
+  edit,
+  lookup,
+  mcpCall,
+  patch,
+  shell,
+  skill,
+  subagent,
+  type ToolTable,
+} from '../tool-table';
+import type { Answer, HookAdapter, HookEvent } from '../types';
+
+const TOOLS: ToolTable = {
+  bash: shell(),
+  powershell: shell('powershell'),
+  view: lookup('Read', 'read'),
+  grep: lookup('Grep', 'search'),
+  lsp: lookup('LSP', 'search'),
+  glob: lookup('Glob', 'list'),
+  web_fetch: lookup('WebFetch', 'remote', 'url'),
+  web_search: lookup('WebSearch', 'remote'),
+  create: edit('Write', 'path'),
+  edit: edit('Edit', 'path'),
+  apply_patch: patch('input'),
+  skill: skill('skill'),
+  task: subagent({
+    typeField: 'agent_type',
+    requestFields: ['description', 'prompt'],
+    general: ['general-purpose', 'task'],
+    reading: ['explore'],
+  }),
+  write_agent: DELEGATES,
+  'read_agent list_agents read_bash stop_bash list_bash read_powershell stop_powershell list_powershell': COORDINATES,
+  'sql session_store_sql update_todo ask_user report_intent exit_plan_mode task_complete store_memory': COORDINATES,
+  fetch_copilot_cli_documentation: COORDINATES,
+};
+
+// A hook in Claude Code's file gets Claude Code's names for the tools. Both deliveries must come out the same.
+const OWN_NAMES = new Map(
+  Object.entries({
+    Bash: process.platform === 'win32' ? 'powershell' : 'bash',
+    Read: 'view',
+    Write: 'create',
+    Edit: 'edit',
+    Grep: 'grep',
+    rg: 'grep',
+    Glob: 'glob',
+    Agent: 'task',
+    Skill: 'skill',
+    WebFetch: 'web_fetch',
+    WebSearch: 'web_search',
+    AskUserQuestion: 'ask_user',
+    TodoWrite: 'update_todo',
+  }),
+);
+
+const SESSION_NOTE = /^[^/]+\/.+\.md$/;
+const SAVED_OUTPUT = /^[^/]*copilot-tool-output[^/]*$/;
+
+export const copilotHook: HookAdapter = {
+  canAsk: false,
+  suggest: (role) => asRole(`task(agent_type: "${role === 'explorer' ? 'explore' : 'general-purpose'}")`, role),
+  parse,
+  reply,
+  isOwnFile,
+};
+
+/** Copilot's own folder, with the person's hooks and sessions. */
+export function copilotFolder(env: Environment): string {
+  return env.COPILOT_HOME || join(homeFolder(env), '.copilot');
+}
+
+/** What one of Copilot's tool calls does. */
+export function copilotCall(name: string, input: unknown): ToolCall {
+  const tool = name === 'Edit' && typeof input === 'string' ? 'apply_patch' : (OWN_NAMES.get(name) ?? name);
+  return callOf(TOOLS, tool, input, mcpCall(tool, '-'));
+}
+
+function parse(raw: Record<string, unknown>): HookEvent | undefined {
+  const payload = 'sessionId' in raw || 'toolName' in raw ? fromCamelCase(raw) : raw;
+  return stampedCallId(readEvent(payload, USUAL_EVENTS, copilotCall), raw.timestamp);
+}
+
+// These payloads don't name their event.
+function fromCamelCase(raw: Record<string, unknown>): Record<string, unknown> {
+  const events = {
+    toolName: USUAL_EVENTS['tool-call'],
+    source: USUAL_EVENTS['session-start'],
+    prompt: USUAL_EVENTS.prompt,
+  };
+  return {
+    ...raw,
+    hook_event_name: Object.entries(events).find(([field]) => field in raw)?.[1] ?? 'other',
+    session_id: raw.sessionId,
+    agent_id: raw.agentId,
+    agent_type: raw.agentType,
+    tool_name: raw.toolName,
+    tool_input: raw.toolArgs,
+  };
+}
+
+// Only the top level is read in both of Copilot's formats.
+function reply(answer: Answer): string {
+  return answer.message || answer.notice
+    ? JSON.stringify({ systemMessage: answer.notice, ...decisionFields(answer) })
+    : '';
+}
+
+function isOwnFile(path: string, access: FileAccess, _project: Project, env: Environment): boolean {
+  const inSessions = pathBelow(join(copilotFolder(env), 'session-state'), path);
+  if (access === 'write') return SESSION_NOTE.test(inSessions);
+  return inSessions !== '' || SAVED_OUTPUT.test(pathBelow(env.TMPDIR || env.TEMP || '/tmp', path));
+}

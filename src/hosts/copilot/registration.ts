@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { isRecord, parseJsonObject } from '../../config/json-file';
+import { isOurCommand } from '../../install/command';
+import { TIMEOUT_SECONDS } from '../hook-entries';
+import { ownFile } from '../own-file';
+import { textAt } from '../payload';
+import type { Registration } from '../types';
+import { copilotFolder } from './hook';
+
+const EVENTS = ['preToolUse', 'sessionStart', 'userPromptSubmitted'];
+
+export const copilotRegistration: Registration = {
+  title: 'GitHub Copilot CLI',
+  file: (scope, project, env) =>
+    join(scope === 'user' ? copilotFolder(env) : join(project.checkout, '.github'), 'hooks', 'orchestrator.json'),
+  ...ownFile({ render: (command) => hooksText(command, EVENTS), read }),
+  notes: [
+    "Copilot runs a project's hooks only in a folder that you trust: say yes when it asks, or pass --trust-folder with -p.",
+  ],
+};
+
+/** A hooks file in Copilot's own layout. */
+export function hooksText(command: string, events: string[]): string {
+  const script = process.platform === 'win32' ? { powershell: `& ${command}` } : { bash: command };
+  const handler = { type: 'command', ...script, timeoutSec: TIMEOUT_SECONDS };
+  const hooks = Object.fromEntries(events.map((event) => [event, [handler]]));
+  return `${JSON.stringify({ version: 1, hooks }, undefined, 2)}\n`;
+}
+
+function read(text: string, file: string): { commands: string[]; isAllOurs: boolean } {
+  const { hooks, version: _, ...rest } = parseJsonObject(text, file);
+  const handlers = Object.values(isRecord(hooks) ? hooks : {}).flat();
+  const commands = handlers
+    .map((each) => textAt(each, 'bash') ?? textAt(each, 'powershell') ?? '')
+    .filter(isOurCommand);
+  return {
+    commands,
+    isAllOurs: commands.length > 0 && commands.length === handlers.length && Object.keys(rest).length === 0,
+  };
+}

@@ -1,0 +1,93 @@
+import { isRecord, readJsonObject } from '../../config/json-file';
+import type { AttemptEvent } from '../../jobs/dispatcher';
+import { AgentStream, numberAt, sumOf, TOKENS } from '../agent-stream';
+import { textAt, valueAt } from '../payload';
+import type { AgentEnding, StreamReader } from '../worker-types';
+import { copilotCall } from './hook';
+
+// Copilot has no setting for its retries. After a 401 it makes this many calls itself, to renew its token.
+const MAX_FAILED_CALLS = 3;
+const NO_CREDENTIALS = /No authentication information/;
+const BY_A_HOOK = 'Denied by preToolUse hook';
+const REPEATS = /_delta$|partial_result$/;
+
+/** Reads `copilot --output-format json`. Its tokens are only in a file, written as it exits. */
+export class CopilotStreamReader implements StreamReader {
+  hasGivenUp = false;
+  private readonly stream: AgentStream;
+  private failedCalls = 0;
+  private hasAnswered = false;
+  private exitCode?: number;
+
+  constructor(
+    report: (event: AttemptEvent) => void,
+    private readonly usageFile: string,
+  ) {
+    this.stream = new AgentStream(report, copilotCall);
+  }
+
+  read(line: Record<string, unknown>): boolean {
+    const { type, data, agentId } = line;
+    const id = textAt(data, 'toolCallId') ?? '';
+    if (type === 'model.call_start') this.stream.spend({ model_calls: 1 });
+    if (type === 'assistant.message') this.stream.log(textAt(data, 'content'));
+    if (type === 'tool.execution_start')
+      this.stream.startCall(id, textAt(data, 'toolName') ?? '', valueAt(data, 'arguments'));
+    if (type === 'tool.execution_complete') this.readToolResult(id, data);
+    if (type === 'result') this.exitCode = numberAt(line, 'exitCode') ?? 0;
+    if (!agentId && !this.hasGivenUp) this.readMainAgent(type, data);
+    return !REPEATS.test(String(type));
+  }
+
+  finish({ stderr }: { stderr: string }): AgentEnding | undefined {
+    if (this.exitCode) this.stream.failure ??= { message: `Copilot exited with ${this.exitCode}` };
+    else if (NO_CREDENTIALS.test(stderr)) this.stream.failure = { message: stderr, status: 401 };
+    // It gives a result when it is stopped, too.
+    else if (!this.hasGivenUp && (this.exitCode === undefined || !this.hasAnswered)) return undefined;
+    const ending = this.stream.ending(this.spendTokens() ? [] : TOKENS);
+    return { ...ending, refused: [...new Set(ending.refused.map(asCopilotMatches))] };
+  }
+
+  private readMainAgent(type: unknown, data: unknown): void {
+    if (type === 'model.call_start') this.hasAnswered = false;
+    if (type === 'assistant.message') {
+      this.hasAnswered = [valueAt(data, 'toolRequests') ?? []].flat().length === 0;
+      this.stream.text = textAt(data, 'content') ?? this.stream.text;
+      this.stream.failure = undefined;
+      this.failedCalls = 0;
+    }
+    if (type !== 'session.error' && type !== 'model.call_failure') return;
+    const status = numberAt(data, 'statusCode');
+    const cause = textAt(data, 'message') ?? textAt(data, 'errorMessage');
+    this.stream.failure = {
+      status,
+      message: cause ?? (status ? `the model's API answered ${status}` : "no connection to the model's API"),
+    };
+    this.stream.log(this.stream.failure.message);
+    if (type === 'model.call_failure') this.hasGivenUp = ++this.failedCalls >= MAX_FAILED_CALLS;
+  }
+
+  private readToolResult(id: string, data: unknown): void {
+    const output = textAt(data, 'result', 'content') ?? textAt(data, 'error', 'message') ?? '';
+    const failure = textAt(data, 'error', 'code') === 'denied' && !output.startsWith(BY_A_HOOK) ? 'refused' : 'failed';
+    this.stream.endCall(id, valueAt(data, 'success') ? 'done' : failure, output);
+  }
+
+  private spendTokens(): boolean {
+    try {
+      const { modelMetrics } = readJsonObject(this.usageFile);
+      for (const model of Object.values(Object(modelMetrics))) {
+        const usage = valueAt(model, 'usage');
+        this.stream.spend({ input_tokens: sumOf(usage, 'inputTokens'), output_tokens: sumOf(usage, 'outputTokens') });
+      }
+      return isRecord(modelMetrics);
+    } catch {
+      return false;
+    }
+  }
+}
+
+// Copilot matches a command by its program alone or, for a few, by its subcommand.
+function asCopilotMatches(rule: string): string {
+  return rule.replace(/^Bash\(((?:git|gh|npm) [a-z][\w-]*|\S+?)(?: .*)?\)$/s, 'Bash($1:*)');
+}

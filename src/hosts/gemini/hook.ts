@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import type { Environment } from '../../config/folders';
+import type { Project } from '../../config/project';
+import type { FileAccess, ToolCall } from '../../policy/types';
+import { readEvent, stampedCallId, usualReply } from '../hook-protocol';
+import { pathBelow } from '../path-below';
+import {
+  asRole,
+  COORDINATES,
+  callOf,
+  edit,
+  lookup,
+  mcpCall,
+  shell,
+  skill,
+  subagent,
+  type ToolTable,
+  USES_MCP,
+} from '../tool-table';
+import type { Answer, HookAdapter, HookEvent } from '../types';
+import { geminiHome, isRestricted } from './settings';
+
+export const GEMINI_EVENTS = {
+  'tool-call': 'BeforeTool',
+  'tool-done': 'AfterTool',
+  'session-start': 'SessionStart',
+  prompt: 'BeforeAgent',
+};
+
+const MCP_PREFIX = 'mcp_';
+const NOTE = /^(?:GEMINI\.md|tmp\/[^/]+\/(?:[^/]+\/)?(?:plans|memory)\/.+\.md)$/;
+const SAVED_OUTPUT = /^tmp\/[^/]+\/tool-outputs\/./;
+
+const TOOLS: ToolTable = {
+  run_shell_command: shell(process.platform === 'win32' ? 'powershell' : 'bash'),
+  'read_file read_many_files': lookup('Read', 'read', 'file_path'),
+  'grep_search search_file_content': lookup('Grep', 'search', 'dir_path'),
+  'glob list_directory': lookup('Glob', 'list', 'dir_path'),
+  web_fetch: lookup('WebFetch', 'remote', 'url'),
+  google_web_search: lookup('WebSearch', 'remote'),
+  write_file: edit('Write', 'file_path'),
+  replace: edit('Edit', 'file_path'),
+  activate_skill: skill('name'),
+  invoke_agent: subagent({
+    typeField: 'agent_name',
+    requestFields: ['prompt'],
+    general: ['generalist'],
+    reading: ['codebase_investigator'],
+  }),
+  'write_todos update_topic ask_user enter_plan_mode exit_plan_mode save_memory complete_task': COORDINATES,
+  'list_background_processes read_background_output get_internal_docs': COORDINATES,
+  'list_mcp_resources read_mcp_resource': USES_MCP,
+};
+
+export const geminiHook: HookAdapter = {
+  canAsk: false,
+  hidesSubagents: true,
+  suggest: (role) =>
+    asRole(`invoke_agent(agent_name: "${role === 'explorer' ? 'codebase_investigator' : 'generalist'}")`, role),
+  parse: (raw) => stampedCallId(readEvent(raw, GEMINI_EVENTS, geminiCall), raw.timestamp),
+  reply,
+  isOwnFile,
+  isRestricted,
+};
+
+/** What one of Gemini's tool calls does. */
+export function geminiCall(tool: string, input: unknown): ToolCall {
+  return callOf(
+    TOOLS,
+    tool,
+    input,
+    tool.startsWith(MCP_PREFIX) ? mcpCall(tool, '_', tool.slice(MCP_PREFIX.length)) : undefined,
+  );
+}
+
+function reply(answer: Answer, event?: HookEvent): string {
+  const { outcome, message, notice } = answer;
+  if (outcome === 'deny') return JSON.stringify({ decision: 'deny', reason: message, systemMessage: notice });
+  return usualReply(answer, event, GEMINI_EVENTS);
+}
+
+function isOwnFile(path: string, access: FileAccess, _project: Project, env: Environment): boolean {
+  const own = pathBelow(join(geminiHome(env), '.gemini'), path);
+  if (NOTE.test(own) || (access === 'read' && SAVED_OUTPUT.test(own))) return true;
+  // Gemini tells its hooks where the settings have put the plans.
+  return Boolean(env.GEMINI_PLANS_DIR && pathBelow(env.GEMINI_PLANS_DIR, path).endsWith('.md'));
+}

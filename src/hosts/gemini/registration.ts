@@ -1,0 +1,22 @@
+import { hookEntries, TIMEOUT_SECONDS } from '../hook-entries';
+import type { Registration } from '../types';
+import { GEMINI_EVENTS } from './hook';
+import { geminiHome, settingsFile } from './settings';
+
+const TIMEOUT_MS = TIMEOUT_SECONDS * 1000;
+
+export const geminiRegistration: Registration = {
+  title: 'Gemini CLI',
+  file: (scope, project, env) => settingsFile(scope === 'user' ? geminiHome(env) : project.checkout),
+  ...hookEntries(Object.values(GEMINI_EVENTS), TIMEOUT_MS),
+  notes: [
+    "Gemini runs a project's hooks only in a folder that you trust: say yes when it asks. --skip-trust leaves them out.",
+  ],
+  caveat: ({ delegation }) =>
+    delegation.route === 'jobs'
+      ? undefined
+      : "On Gemini the hook only advises, since it can't tell a subagent from the main agent. To enforce, run: orchestrator config set delegation.route jobs",
+};
+
+/** A job's worker needs the hook only for its tool calls. */
+export const workerHookEntries = hookEntries([GEMINI_EVENTS['tool-call']], TIMEOUT_MS);

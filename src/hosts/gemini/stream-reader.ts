@@ -1,0 +1,62 @@
+import type { AttemptEvent } from '../../jobs/dispatcher';
+import { AgentStream, sumOf, TOKENS } from '../agent-stream';
+import { textAt } from '../payload';
+import type { AgentEnding, StreamReader } from '../worker-types';
+import { geminiCall } from './hook';
+
+const REFUSALS = ['policy_violation', 'tool_not_registered'];
+const NO_CREDENTIALS = 41;
+// An HTTP status leaves as the exit code, cut to a byte.
+const BYTE = 256;
+const STATUSES = [400, 401, 403, 404, 408, 429, 500, 502, 503, 504];
+
+/** Reads `gemini --output-format stream-json`, which gives the text in pieces and the tokens at its end. */
+export class GeminiStreamReader implements StreamReader {
+  private readonly stream: AgentStream;
+  private pieces = '';
+  private hasResult = false;
+
+  constructor(report: (event: AttemptEvent) => void) {
+    this.stream = new AgentStream(report, geminiCall);
+  }
+
+  read(line: Record<string, unknown>): boolean {
+    const { type, role, status, stats, error } = line;
+    if (type === 'message' && role === 'assistant') this.pieces += textAt(line, 'content') ?? '';
+    else this.endMessage();
+    const id = textAt(line, 'tool_id') ?? '';
+    if (type === 'tool_use') this.stream.startCall(id, textAt(line, 'tool_name') ?? '', line.parameters);
+    if (type === 'tool_result') this.readToolResult(id, line);
+    if (type === 'error') this.stream.log(textAt(line, 'message'));
+    if (type === 'result') {
+      this.hasResult = true;
+      this.stream.spend({ input_tokens: sumOf(stats, 'input_tokens'), output_tokens: sumOf(stats, 'output_tokens') });
+      if (status !== 'success') this.stream.failure = { message: textAt(error, 'message') ?? 'Gemini failed' };
+    }
+    return role !== 'user';
+  }
+
+  finish({ exitCode, stderr }: { exitCode?: number; stderr: string }): AgentEnding | undefined {
+    this.endMessage();
+    if (exitCode === NO_CREDENTIALS) this.stream.failure = { message: stderr, status: 401 };
+    else if (!this.hasResult) return undefined;
+    const { failure } = this.stream;
+    if (failure) failure.status ??= STATUSES.find((status) => status % BYTE === exitCode);
+    return this.stream.ending(this.hasResult ? [] : TOKENS);
+  }
+
+  private readToolResult(id: string, line: Record<string, unknown>): void {
+    const failure = REFUSALS.includes(textAt(line, 'error', 'type') ?? '') ? 'refused' : 'failed';
+    this.stream.endCall(
+      id,
+      line.status === 'success' ? 'done' : failure,
+      textAt(line, 'output') ?? textAt(line, 'error', 'message'),
+    );
+  }
+
+  private endMessage(): void {
+    this.stream.log(this.pieces);
+    this.stream.text = this.pieces || this.stream.text;
+    this.pieces = '';
+  }
+}

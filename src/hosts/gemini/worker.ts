@@ -1,0 +1,100 @@
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { stringify as toToml } from 'smol-toml';
+import { editJson } from '../../config/json-edit';
+import { readJsonObject } from '../../config/json-file';
+import { briefedPrompt, type Grant, grantsOf, scratchFile, withoutVariables } from '../launching';
+import { valueAt } from '../payload';
+import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
+import { workerHookEntries } from './registration';
+import { geminiHome, policyPaths, settingsFile } from './settings';
+import { GeminiStreamReader } from './stream-reader';
+
+// Headless, it won't start in an untrusted folder. The flag lets it, and still leaves out the folder's settings and
+// hooks, which the variable below would run.
+const HEADLESS = ['--output-format=stream-json', '--skip-trust'];
+const SESSION_VARIABLE =
+  /^GEMINI_(?:CLI(?:_TRUST_WORKSPACE|_IN_SHELL|_NO_RELAUNCH|_IDE_\w+)?|SESSION_ID|PROJECT_DIR|PLANS_DIR|CWD)$/;
+// What a run writes here is of no use to the person.
+const NOT_SHARED = ['settings.json', 'tmp', 'history', 'projects.json'];
+const OWN_ATTEMPTS = 2;
+
+const EDITS = ['write_file', 'replace'];
+const CHANGING_TOOLS = [...EDITS, 'run_shell_command', 'mcp_*', 'invoke_agent'];
+// Any rule of the person's beats one of the lowest priority.
+const ALLOW = { decision: 'allow', priority: 0 };
+const DENY = { decision: 'deny', priority: 999 };
+
+export const geminiWorker: WorkerAdapter = {
+  program: 'gemini',
+  installHint: 'npm install --global @google/gemini-cli',
+  unreported: ['cost_usd', 'model_calls'],
+  launch,
+  reader: (report) => new GeminiStreamReader(report),
+};
+
+function launch(work: AgentWork, place: AgentPlace): Launch {
+  const own = readJsonObject(settingsFile(geminiHome(place.env)));
+  const policy = scratchFile(place, 'orchestrator-policy.toml', toToml({ rule: rulesOf(work) }));
+  const policies = [...policyPaths(own, place.env), policy];
+  return {
+    args: [
+      ...HEADLESS,
+      `--approval-mode=${work.bypassesPrompts && !work.isReadOnly ? 'yolo' : 'default'}`,
+      ...policies.map((path) => `--policy=${path}`),
+      ...(work.model ? [`--model=${work.model}`] : []),
+    ],
+    env: { ...withoutVariables(place.env, SESSION_VARIABLE), GEMINI_CLI_HOME: makeHome(own, work, place) },
+    input: briefedPrompt(work),
+  };
+}
+
+// No flag takes settings, so the run gets a home of links to the person's, with a copy of their settings to add to.
+function makeHome(own: Record<string, unknown>, { secondsLeft }: AgentWork, place: AgentPlace): string {
+  const [theirs, home] = [geminiHome(place.env), join(place.scratch, 'home')];
+  const kept = ['security', 'environmentVariableRedaction', 'allowed'];
+  const added: [string[], unknown][] = [
+    [['general', 'maxAttempts'], OWN_ATTEMPTS],
+    // Our timeouts end a command, and they know not to count a wait for a child job.
+    [['tools', 'shell', 'inactivityTimeout'], Math.ceil(secondsLeft)],
+    [
+      kept,
+      [valueAt(own, ...kept) ?? [], Object.keys(place.env).filter((name) => name.startsWith('ORCHESTRATOR_'))].flat(),
+    ],
+  ];
+  const text = added.reduce((edited, [path, value]) => editJson(edited, path, value), JSON.stringify(own));
+  scratchFile(place, settingsFile('home'), workerHookEntries.add(text, settingsFile(theirs), place.hookCommand));
+  const folder = dirname(settingsFile(theirs));
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => !NOT_SHARED.includes(name)) : [];
+  for (const path of ['.agents', '.env', ...names.map((name) => join('.gemini', name))]) {
+    if (existsSync(join(theirs, path))) symlinkSync(join(theirs, path), join(home, path));
+  }
+  return home;
+}
+
+function rulesOf(work: AgentWork): object[] {
+  return [
+    // Headless, leaving plan mode approves everything from then on.
+    { toolName: 'enter_plan_mode', ...DENY },
+    work.isReadOnly ? { toolName: CHANGING_TOOLS, ...DENY } : { toolName: EDITS, ...ALLOW },
+    ...grantsOf(work).flatMap((grant) => matchOf(grant).map((match) => ({ ...match, ...ALLOW }))),
+  ];
+}
+
+function matchOf(grant: Grant): object[] {
+  if (grant.type === 'mcp') return [{ mcpName: grant.server, toolName: grant.tool ?? '*' }];
+  // One call may fetch from several domains.
+  if (grant.type === 'fetch') return grant.domain ? [] : [{ toolName: 'web_fetch' }];
+  const toolName = 'run_shell_command';
+  if (grant.isPrefix)
+    return [grant.text ? { toolName, commandPrefix: grant.text } : { toolName, allowRedirection: true }];
+  // The pattern is matched against the command as JSON, up to its closing quote.
+  return [
+    {
+      toolName,
+      commandRegex: JSON.stringify(grant.text)
+        .slice(1)
+        .replace(/[\\^$.+()[\]{}|]/g, '\\$&'),
+    },
+  ];
+}

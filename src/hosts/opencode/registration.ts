@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { homeFolder } from '../../config/folders';
+import { isOurCommand } from '../../install/command';
+import { PACKAGE_ROOT } from '../../package-root';
+import { ownFile } from '../own-file';
+import type { Registration } from '../types';
+
+const COMMAND_LINE = /^const COMMAND = (".*"|'');\r?$/m;
+
+export const opencodeRegistration: Registration = {
+  title: 'OpenCode',
+  file(scope, project, env) {
+    const own = join(env.XDG_CONFIG_HOME || join(homeFolder(env), '.config'), 'opencode');
+    return join(scope === 'user' ? own : join(project.checkout, '.opencode'), 'plugins', 'orchestrator.js');
+  },
+  ...ownFile({ render: pluginText, read }),
+  notes: [],
+};
+
+/** The plugin with its command filled in. It is a copy, so that it still loads when the package has moved. */
+export function pluginText(command: string): string {
+  const template = readFileSync(join(PACKAGE_ROOT, 'hooks', 'opencode-plugin.js'), 'utf8');
+  return template.replace(COMMAND_LINE, () => `const COMMAND = ${JSON.stringify(command)};`);
+}
+
+function read(text: string): { commands: string[]; isAllOurs: boolean } {
+  const literal = COMMAND_LINE.exec(text)?.[1] ?? '';
+  const commands = isOurCommand(literal.slice(1, -1)) ? [String(JSON.parse(literal))] : [];
+  return { commands, isAllOurs: commands.length > 0 };
+}

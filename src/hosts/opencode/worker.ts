@@ -1,0 +1,82 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parseJsonObject } from '../../config/json-file';
+import { ancestors, isInside } from '../../config/project';
+import { PACKAGE_ROOT } from '../../package-root';
+import { briefedPrompt, grantsOf, scratchFile, withoutVariables } from '../launching';
+import { readSettings } from '../settings-file';
+import type { AgentPlace, AgentWork, HostRules, Launch, WorkerAdapter } from '../worker-types';
+import { pluginText } from './registration';
+import { OpencodeStreamReader } from './stream-reader';
+
+// With a title, it asks no model for one.
+const HEADLESS = ['run', '--format=json', '--title=orchestrator job'];
+const PROJECT_SETTINGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];
+const READER = 'orchestrator-reader';
+// An agent's own rules come last, so they beat every other. MCP tools are the ones with an underscore.
+const READING_AGENT = { mode: 'primary', permission: { edit: 'deny', bash: 'deny', task: 'deny', '*_*': 'deny' } };
+// The last would switch our plugins off.
+const SESSION_VARIABLE = /^OPENCODE(?:_PID|_PURE)?$/;
+
+export const opencodeWorker: WorkerAdapter = {
+  program: 'opencode',
+  installHint: 'npm install --global opencode-ai',
+  readRules,
+  launch,
+  reader: (report) => new OpencodeStreamReader(report),
+};
+
+// A copy of the checkout lacks a settings file that git ignores, and without rules OpenCode allows everything.
+function readRules(cwd: string, top: string): HostRules {
+  const folders = ancestors(cwd)
+    .filter((folder) => isInside(folder, top))
+    .reverse();
+  const files = PROJECT_SETTINGS.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const sets = files
+    .map((file) => readSettings(file).permission)
+    .map((set) => (typeof set === 'string' ? { '*': set } : set));
+  return { allow: [], ask: [], deny: [], guards: Object.assign({}, ...sets) };
+}
+
+function launch(work: AgentWork, place: AgentPlace): Launch {
+  const editing = work.bypassesPrompts ? ['--auto'] : [];
+  return {
+    args: [
+      ...HEADLESS,
+      ...(work.isReadOnly ? [`--agent=${READER}`] : editing),
+      ...(work.model ? [`--model=${work.model}`] : []),
+    ],
+    env: {
+      ...withoutVariables(place.env, SESSION_VARIABLE),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(configOf(work, place)),
+      // Our timeouts end a command, and they know not to count a wait for a child job.
+      OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS: String(Math.ceil(work.secondsLeft * 1000)),
+      ORCHESTRATOR_OPENCODE_GRANTS: JSON.stringify(patternsByTool(work)),
+    },
+    input: briefedPrompt(work),
+  };
+}
+
+function configOf({ isReadOnly, rules }: AgentWork, place: AgentPlace): object {
+  const given = parseJsonObject(place.env.OPENCODE_CONFIG_CONTENT ?? '', 'OPENCODE_CONFIG_CONTENT');
+  const hook = scratchFile(place, 'orchestrator-hook.js', pluginText(place.hookCommand));
+  const ours = [hook, join(PACKAGE_ROOT, 'hooks', 'opencode-worker.js')].map((file) => pathToFileURL(file).href);
+  return {
+    ...given,
+    permission: given.permission ?? rules?.guards,
+    plugin: [...new Set([given.plugin ?? [], ours].flat())],
+    // Else a refused call ends the run, with exit 0 and no report.
+    experimental: { ...Object(given.experimental), continue_loop_on_deny: true },
+    agent: { ...Object(given.agent), ...(isReadOnly && { [READER]: READING_AGENT }) },
+  };
+}
+
+function patternsByTool(work: AgentWork): Record<string, string[]> {
+  const patterns: Record<string, string[]> = work.isReadOnly ? {} : { edit: ['*'], bash: [] };
+  for (const grant of grantsOf(work)) {
+    if (grant.type === 'command') patterns.bash?.push(grant.isPrefix ? `${grant.text} *`.trim() : grant.text);
+    else if (grant.type === 'mcp') patterns[`${grant.server}_${grant.tool ?? '*'}`] = ['*'];
+    else patterns.webfetch = [...(patterns.webfetch ?? []), grant.domain ? `https://${grant.domain}/*` : '*'];
+  }
+  return patterns;
+}
