@@ -79,6 +79,8 @@ export interface StreamReader {
 export interface WorkerAdapter {
   program: string;
   installHint: string;
+  /** Whether a tool call has the same id in the stream and in the hook, so that both can count it. */
+  sharesCallIds?: boolean;
   /** What the host never reports, however a run ends. */
   unreported?: Measure[];
   /** The person's rules for a job in `cwd`. Paths below `top`, the checkout's top, become portable. */

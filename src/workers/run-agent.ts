@@ -20,7 +20,14 @@ export async function runAgent(
   where: Pick<AgentPlace, 'top' | 'scratch' | 'protectedFolder'>,
   context: WorkContext,
 ): Promise<WorkOutcome> {
-  const { program, installHint, unreported = [], launch, reader: newReader } = WORKER_ADAPTERS[work.host];
+  const {
+    program,
+    installHint,
+    sharesCallIds,
+    unreported = [],
+    launch,
+    reader: newReader,
+  } = WORKER_ADAPTERS[work.host];
   const { cwd, log } = context;
   const metered = join(where.scratch, 'metered');
   const place = {
@@ -31,7 +38,7 @@ export async function runAgent(
   };
   const report = (event: AttemptEvent): void => {
     if (event.type === 'log') log.write(event.text);
-    else if (event.type !== 'tool-used' || !existsSync(metered)) context.report(event);
+    else if (event.type !== 'tool-used' || sharesCallIds || !existsSync(metered)) context.report(event);
   };
   const givingUp = new AbortController();
   const reader = newReader(report, place);

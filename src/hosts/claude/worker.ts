@@ -35,6 +35,7 @@ const OWN_RETRIES = '1';
 export const claudeWorker: WorkerAdapter = {
   program: 'claude',
   installHint: 'npm install --global @anthropic-ai/claude-code',
+  sharesCallIds: true,
   readRules,
   deniesChange,
   launch,
