@@ -51,10 +51,11 @@ export async function runHook(request: HookRequest): Promise<string | undefined>
     adapter = HOOK_ADAPTERS[host];
     const event = adapter.parse(raw, env);
     if (!event) return '';
-    return adapter.reply(
-      (await budgetDenial(event, request)) ?? (await answerEvent(event, { ...request, host })),
-      event,
-    );
+    // In a job, every call draws on the run's budget first. Elsewhere nothing waits before the settings are read: the
+    // resident process is in the caller's folder only until then.
+    const isMetered = event.type === 'tool-call' && env[MARKER_VARIABLE];
+    const denial = isMetered ? await budgetDenial(event.callId ?? request.id ?? '', env) : undefined;
+    return adapter.reply(denial ?? (await answerEvent(event, { ...request, host })), event);
   } catch (error) {
     // A fault may be the resident's alone, so the cold path has the last word.
     if (request.isResident) return undefined;
@@ -79,11 +80,9 @@ export function decodePayload(payload: Uint8Array): Record<string, unknown> {
   return value;
 }
 
-// In a job, every call of every agent draws on the run's budget first.
-async function budgetDenial(event: HookEvent, { env, id = '' }: HookRequest): Promise<Answer | undefined> {
-  if (event.type !== 'tool-call' || !env[MARKER_VARIABLE]) return undefined;
+async function budgetDenial(callId: string, env: Environment): Promise<Answer | undefined> {
   markMetered(env);
-  return (await import('./tool-budget')).spendToolCall(event.callId ?? id, env);
+  return (await import('./tool-budget')).spendToolCall(callId, env);
 }
 
 async function answerEvent(event: HookEvent, request: HookRequest): Promise<Answer> {
