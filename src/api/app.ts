@@ -67,11 +67,17 @@ const limitBody = bodyLimit({
 async function inputOf(route: Route, http: Context): Promise<{ query: unknown; body: unknown }> {
   const query = route.query && checked(route.query, http.req.query());
   if (!route.body) return { query, body: undefined };
+  return { query, body: checked(route.body, parseBody(await textOf(http))) };
+}
+
+async function textOf(http: Context): Promise<string> {
+  // Node holds a body to its stated length, and counting it would take web streams, which cost more than the rest.
+  if (Number(http.req.header('Content-Length')) <= MAX_BODY_BYTES) return http.req.text();
   let text = '';
   await limitBody(http, async () => {
     text = await http.req.text();
   });
-  return { query, body: checked(route.body, parseBody(text)) };
+  return text;
 }
 
 function parseBody(text: string): unknown {

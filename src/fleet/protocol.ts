@@ -92,4 +92,6 @@ export type Order = { id: string } & ({ type: 'snapshot' } | { type: 'absorb'; c
 export interface News {
   orders: Order[];
   stop: boolean;
+  /** The attempt has its outcome, so no heartbeat should follow. */
+  isOver: boolean;
 }

@@ -10,26 +10,29 @@ const ONE_KEPT = [
   { code: 'worker_lost', attempts: 1 },
 ];
 
+/** A job whose first task has ended, and whose second is running on the one worker. */
+async function interruptible(options?: { lease: number }) {
+  const fleet = await newFleet(options);
+  const worker = await fleet.addWorker();
+  const id = await fleet.server.client.submitJob('to be interrupted', { tasks: ONE_OF_TWO });
+  await untilSleeping(worker.machine, 1);
+  return { ...fleet, ...worker, id };
+}
+
 describeWithRedis('a fleet under faults', () => {
   test('a killed worker loses only its running task, and the next clears its workspace', async () => {
-    const { server, addWorker } = await newFleet({ lease: SHORT_LEASE });
-    const { machine, signal } = await addWorker();
-    const id = await server.client.submitJob('to be interrupted', { tasks: ONE_OF_TWO });
-    await untilSleeping(machine, 1);
+    const { server, addWorker, machine, signal, id } = await interruptible({ lease: SHORT_LEASE });
     signal('SIGKILL');
     const job = await server.client.waitForCompletion(id);
     expect(job).toMatchObject({ results: { tasks: ONE_KEPT }, changes: { files: ['one.txt'] } });
-    expect(job.message).toMatch(/its worker, .*:\d+, was silent for 4 s/);
+    expect(job.message).toMatch(/its worker, .*:\d+, was silent for 5 s/);
     await expect.poll(() => workerProcesses(machine)).toEqual([]);
     await addWorker({ machine });
     expect(leftOn(machine)).toEqual([]);
   });
 
   test('a worker that was paused past its lease stops its task, changes no result, and works on', async () => {
-    const { server, addWorker } = await newFleet({ lease: SHORT_LEASE });
-    const { machine, signal } = await addWorker();
-    const id = await server.client.submitJob('to be interrupted', { tasks: ONE_OF_TWO });
-    await untilSleeping(machine, 1);
+    const { server, machine, signal, id } = await interruptible({ lease: SHORT_LEASE });
     signal('SIGSTOP');
     const job = await server.client.waitForCompletion(id);
     expect(job.results.tasks).toMatchObject(ONE_KEPT);
@@ -88,10 +91,7 @@ describeWithRedis('a fleet under faults', () => {
   });
 
   test('a coordinator without the queue ends the run, and its worker stops', async () => {
-    const { person, server, addWorker } = await newFleet();
-    const { machine } = await addWorker();
-    const id = await server.client.submitJob('to be interrupted', { tasks: ONE_OF_TWO });
-    await untilSleeping(machine, 1);
+    const { person, server, machine, id } = await interruptible();
     await server.stop('SIGKILL');
     const { client } = await served(person, { args: ['--port', new URL(server.url).port] });
     expect((await client.getResults(id)).results.tasks).toMatchObject(ONE_KEPT);

@@ -13,7 +13,7 @@ import type { Scratch } from '../support/scratch';
 /** Long enough that no test reaches it. */
 const LONG_LEASE = 100;
 /** For tests that wait for it to run out. */
-export const SHORT_LEASE = 4;
+export const SHORT_LEASE = 5;
 
 /** A person with Redis and `serve --queue`. The coordinator fails if it ends a task or an attempt twice. */
 export async function newFleet({ lease = LONG_LEASE, person = newPerson(), args = [] } = {}) {

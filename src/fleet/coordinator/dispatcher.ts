@@ -70,7 +70,7 @@ export class QueueDispatcher implements Dispatcher {
     if (!attempt?.claim(holder)) return undefined;
     const { spec } = attempt;
     this.offers[spec.depth]?.settle(attemptId);
-    const sideFiles = await readSideFiles(await this.repositoryOf(attempt));
+    const sideFiles = readSideFiles(await this.repositoryOf(attempt));
     // With another cut, the commits that a worker has would not vouch for their ancestors.
     const identity = [this.fleetId, spec.place.checkout.top, sideFiles.shallow];
     const cache = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16);

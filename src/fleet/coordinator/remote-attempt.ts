@@ -65,10 +65,11 @@ export class RemoteAttempt implements RunningAttempt {
     this.hearFrom(holder);
     const news = (): News => ({
       orders: [...this.orders.values()].map(({ order }) => order).filter(({ id }) => !taken.includes(id)),
-      stop: this.context.signal.aborted || !this.settle,
+      stop: this.context.signal.aborted,
+      isOver: !this.settle,
     });
     const { orders, stop } = news();
-    if (!mayWait || orders.length > 0 || (stop && !isStopping)) return { orders, stop };
+    if (!mayWait || orders.length > 0 || (stop && !isStopping)) return news();
     await new Promise<void>((resolve) => {
       const timer = setTimeout(resolve, this.leaseMs * WAITING_SHARE);
       this.wakeHeartbeat = () => resolve(clearTimeout(timer));
@@ -79,22 +80,27 @@ export class RemoteAttempt implements RunningAttempt {
   /** Takes in the messages that are new, and the outcome after the last of them. */
   receive({ holder, offset, messages, outcome }: Report): void {
     this.hearFrom(holder);
-    for (const message of messages.slice(Math.max(0, this.messagesSeen - offset))) {
+    const fresh = messages.slice(Math.max(0, this.messagesSeen - offset));
+    for (const message of fresh) {
       if (message.type === 'answer') this.orders.get(message.order)?.answer(message);
       else this.context.report(message);
     }
-    this.messagesSeen = Math.max(this.messagesSeen, offset + messages.length);
-    // Together, so that the next coordinator counts each message once too.
-    this.ledger.transaction(() => {
-      this.context.saveUsage?.();
-      this.ledger.fleet.saveMessagesSeen(this.spec.id, this.messagesSeen);
-    });
+    if (fresh.length > 0) this.saveSeen(offset + messages.length);
     if (outcome) this.end(outcome);
   }
 
   /** Ends an attempt that no worker could run. */
   refuse(message: string): void {
     this.end({ code: 'invalid_request', message, output: '' });
+  }
+
+  // With their usage, so that the next coordinator counts each message once too.
+  private saveSeen(count: number): void {
+    this.messagesSeen = count;
+    this.ledger.transaction(() => {
+      this.context.saveUsage?.();
+      this.ledger.fleet.saveMessagesSeen(this.spec.id, count);
+    });
   }
 
   private hearFrom(holder: string): void {

@@ -27,7 +27,7 @@ export class Cache {
   /** Makes sure that a commit is here. */
   async fetch(commit: Commit, link: Link, sideFiles: SideFiles): Promise<void> {
     const repository = await this.store.repository();
-    await writeSideFiles(repository, sideFiles);
+    writeSideFiles(repository, sideFiles);
     if (this.renew(commit)) return;
     await this.inTurn(async () => {
       this.kept ??= new Set(await repository.git.lines(...LIST_KEPT));

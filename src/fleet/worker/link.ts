@@ -51,14 +51,16 @@ export class Link {
     };
     try {
       while (this.isOpen) {
-        const { orders, stop } = await persist(beat, () => this.isOpen);
+        const { orders, stop, isOver } = await persist(beat, () => this.isOpen);
+        if (isOver) break;
         if (stop) this.stopping.abort();
         taken.push(...orders.map(({ id }) => id));
         orders.forEach(obey);
       }
     } catch {
-      this.abandon('the coordinator no longer counts on it');
+      // A refusal says the same.
     }
+    this.abandon('the coordinator no longer counts on it');
   }
 
   async report(report: Omit<Report, 'holder'>): Promise<void> {

@@ -1,14 +1,12 @@
 // Commits on their way between machines. A bundle here is the pack alone: both sides know which commit it is for.
-import { createWriteStream } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { createWriteStream, existsSync, readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { writeFile } from 'atomically';
+import { writeFileSync } from 'atomically';
 import { execa } from 'execa';
 import { UserError } from '../../errors';
-import { readIfPresent } from './files';
 import { asLines, GitError, quoted, withoutRepositoryVariables } from './git';
 import type { Repository } from './repository';
 import type { Commit } from './types';
@@ -55,18 +53,16 @@ export async function readBundle(repository: Repository, commit: Commit, file: s
 }
 
 /** A checkout's side files, one character a byte. */
-export async function readSideFiles({ source, folder }: Repository): Promise<SideFiles> {
-  const read = async (name: string): Promise<string | undefined> =>
-    (await readIfPresent(join(source?.commonFolder ?? folder, name)))?.toString('latin1');
-  return Object.fromEntries(await Promise.all(SIDE_FILES.map(async (name) => [name, await read(name)])));
+export function readSideFiles({ source, folder }: Repository): SideFiles {
+  const read = (file: string): string | undefined => (existsSync(file) ? readFileSync(file, 'latin1') : undefined);
+  return Object.fromEntries(SIDE_FILES.map((name) => [name, read(join(source?.commonFolder ?? folder, name))]));
 }
 
 /** Gives a cache the side files of its checkout. */
-export async function writeSideFiles(cache: Repository, files: SideFiles): Promise<void> {
-  const present = await readSideFiles(cache);
-  await mkdir(join(cache.folder, 'info'), { recursive: true });
+export function writeSideFiles(cache: Repository, files: SideFiles): void {
+  const present = readSideFiles(cache);
   for (const name of SIDE_FILES.filter((each) => (files[each] ?? '') !== (present[each] ?? ''))) {
-    await writeFile(join(cache.folder, name), Buffer.from(files[name] ?? '', 'latin1'));
+    writeFileSync(join(cache.folder, name), Buffer.from(files[name] ?? '', 'latin1'));
   }
 }
 
