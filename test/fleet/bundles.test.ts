@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
@@ -6,7 +7,7 @@ import { saveBundle } from '../../src/workers/git/bundle';
 import { describeWithRedis } from '../support/jobs';
 import { newPerson } from '../support/person';
 import type { Scratch } from '../support/scratch';
-import { newFleet, newNetwork } from './support';
+import { newFleet, newNetwork, SHORT_LEASE } from './support';
 
 const MEGABYTE = 1_000_000;
 
@@ -40,6 +41,27 @@ describeWithRedis('files between machines', () => {
     const files = 'made.bin\nnew.txt\ntracked.bin\nuntracked.bin';
     expect(second.results.tasks[0].output).toBe(`${first.results.tasks[0].output}\nnew.txt\ntracked.bin\n${files}`);
     expect(network.bytesToWorker).toBeLessThan(20_000);
+  });
+
+  test('files that cannot travel fail their task, with the cause', async () => {
+    const { person, server, addWorker, gate, reached, open } = await newFleet({ lease: SHORT_LEASE });
+    const inStore = (name: string) => {
+      const stores = join(person.state, 'snapshots');
+      return join(stores, readdirSync(stores)[0], name);
+    };
+    const unfetched = await server.client.submitJob('its snapshot is lost', { tasks: [{ run: 'true' }] });
+    for (const name of readdirSync(inStore('objects')).filter((each) => each.length === 2))
+      rmSync(inStore(`objects/${name}`), { recursive: true });
+    await addWorker();
+    expect((await server.client.waitForCompletion(unfetched)).message).toMatch(
+      /could not be fetched: git pack-objects/,
+    );
+
+    const unsent = server.runJob([{ run: `${gate('it')}; touch a.txt` }]);
+    await reached('it');
+    rmSync(inStore('scratch'), { recursive: true });
+    open('it');
+    expect(await unsent).toMatchObject({ code: 'task_failed', message: expect.stringMatching(/not be sent: ENOENT/) });
   });
 
   test('shallow and partial clones travel with their own ignore rules, and SHA-256 is refused', async () => {

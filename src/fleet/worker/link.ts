@@ -7,6 +7,9 @@ import { saveBundle } from '../../workers/git/bundle';
 import type { News, Order, Report } from '../protocol';
 import { FLEET_PATH, persist } from './coordinator-api';
 
+// About as long as a lease.
+const MAX_HEARTBEATS_FAILING = 5;
+
 /** What a link needs to know of its claim. */
 export interface Held {
   attemptId: string;
@@ -19,6 +22,7 @@ export class Link {
   private readonly stopping = new AbortController();
   private lapse?: NodeJS.Timeout;
   private hasLapsed = false;
+  private renewals = 0;
   private isOpen = true;
 
   constructor(
@@ -95,7 +99,13 @@ export class Link {
 
   // A restarted coordinator takes a result however late, so only a worker that wants to exit gives up.
   private deliver<Reply>(request: () => Promise<Reply>): Promise<Reply> {
-    return persist(request, () => this.isOpen && !(this.hasLapsed && this.isDraining()));
+    const failedAt = new Set<number>();
+    const isWanted = (): boolean => {
+      // What fails again and again while heartbeats get through is no outage, and would hold its job for ever.
+      failedAt.add(this.renewals);
+      return this.isOpen && failedAt.size <= MAX_HEARTBEATS_FAILING && !(this.hasLapsed && this.isDraining());
+    };
+    return persist(request, isWanted);
   }
 
   private post<Reply>(action: string, fields: object): Promise<Reply> {
@@ -116,6 +126,7 @@ export class Link {
     };
     clearTimeout(this.lapse);
     this.hasLapsed = false;
+    this.renewals += 1;
     if (this.isOpen) this.lapse = setTimeout(lapse, Math.max(0, sentAt + leaseMs - performance.now()));
   }
 }
