@@ -3,7 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import type * as z from 'zod';
 import { version } from '../../package.json';
-import { API_PREFIX } from '../config/api-access';
+import { API_PREFIX, MAX_BODY_BYTES } from '../config/api-access';
 import { messageOf } from '../errors';
 import { Refusal } from '../jobs/codes';
 import { describeIssues } from '../jobs/submission';
@@ -13,7 +13,6 @@ import { dashboardPage, ownSiteOnly } from './browsers';
 import type { Coordinator, Route } from './route';
 import { ROUTES } from './routes';
 
-const MAX_BODY_BYTES = 1024 * 1024;
 const MAX_NESTING = 32;
 
 const STATUSES: Partial<Record<Refusal['code'], ContentfulStatusCode>> = {

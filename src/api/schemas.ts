@@ -33,7 +33,14 @@ const job = z.object({
   ended_at: time.nullable(),
   usage,
   changes: z
-    .object({ count: z.number(), files: z.array(z.string()).describe('the first 100'), applied: z.boolean() })
+    .object({
+      count: z.number(),
+      files: z.array(z.string()).describe('the first 100'),
+      applied: z.boolean(),
+      discarded: z.boolean(),
+      builds_on: z.array(z.string()).describe('earlier jobs whose unapplied changes applying this one brings too'),
+      passed_over: z.array(z.string()).describe('earlier jobs whose changes it lacks, as they clashed with the tree'),
+    })
     .nullable()
     .describe('null for a job that works in place'),
 });

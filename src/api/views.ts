@@ -2,6 +2,7 @@ import type { Ending } from '../jobs/codes';
 import type { Engine } from '../jobs/engine';
 import { type AttemptRecord, type JobRecord, PLANNER_ID, type TaskRecord, type TaskSpec } from '../jobs/records';
 import { levelName } from '../jobs/recursion';
+import { unappliedBefore } from '../jobs/unapplied';
 import type { Measure, Usage } from '../jobs/usage';
 import { oneLine } from '../text/plain';
 import { redact } from '../text/redact';
@@ -13,11 +14,15 @@ const LISTED_FILES = 100;
 
 export function summaryOf(engine: Engine, stored: JobRecord): JobSummary {
   const live = engine.jobs.get(stored.id);
-  const { id, ending, depth, terms, usage, changedFiles, startedAt, appliedAt, ...job } = live?.record ?? stored;
+  const job = live?.record ?? stored;
+  const { id, ending, depth, terms, usage, changedFiles, startedAt } = job;
   const changes = {
     count: changedFiles.length,
     files: changedFiles.slice(0, LISTED_FILES),
-    applied: appliedAt !== undefined,
+    applied: job.appliedAt !== undefined,
+    discarded: job.discardedAt !== undefined,
+    builds_on: unappliedBefore(job, engine.services.ledger).map((earlier) => earlier.id),
+    passed_over: job.passedOver,
   };
   return {
     job_id: id,

@@ -10,3 +10,5 @@ export function isApiUrl(text: string): boolean {
 }
 
 export const API_PREFIX = '/api/v1';
+
+export const MAX_BODY_BYTES = 1024 * 1024;

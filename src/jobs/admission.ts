@@ -45,7 +45,8 @@ export async function draftRootJob(
   const earlier = config.session_id ? services.ledger.unappliedOfSession(config.session_id) : [];
   const here = earlier.filter((job) => job.terms.checkout?.top === terms.checkout?.top);
   const { commit, included } = await withUnapplied(store, snapshot, here);
-  Object.assign(draft.record, { sessionId: config.session_id, follows: included });
+  const passedOver = here.map(({ id }) => id).filter((id) => !included.includes(id));
+  Object.assign(draft.record, { sessionId: config.session_id, follows: included, passedOver });
   return startingFrom(draft, commit);
 }
 
@@ -113,7 +114,14 @@ function draftJob({ request, tasks: given }: Submission, terms: Terms, depth: nu
     );
   }
   const id = newId();
-  const fresh = { follows: [], changedFiles: [], usage: noUsage(), wallSeconds: 0, createdAt: Date.now() };
+  const fresh = {
+    follows: [],
+    passedOver: [],
+    changedFiles: [],
+    usage: noUsage(),
+    wallSeconds: 0,
+    createdAt: Date.now(),
+  };
   return { record: { id, runId: id, depth, request, terms, ...fresh }, tasks };
 }
 
@@ -141,6 +149,6 @@ function startingFrom({ record, tasks }: Draft, base: Commit | undefined): Draft
   return { record: { ...record, base, head: base }, tasks };
 }
 
-function refuseSnapshot(error: unknown): never {
+export function refuseSnapshot(error: unknown): never {
   throw new Refusal('invalid_request', `the folder's files could not be read: ${messageOf(error)}`);
 }

@@ -4,11 +4,11 @@ import type { Environment } from '../config/folders';
 import { HOST_NAMES } from '../hosts/hook-adapters';
 import { readHostRules, WORKER_ADAPTERS } from '../hosts/workers';
 import type { Change, SnapshotStore } from '../workers/git';
-import { changeOf, type Which } from './changes';
+import { changeOf, type Which, workedInPlace } from './changes';
 import { Refusal } from './codes';
 import { changeBetween, type JobRecord } from './records';
 import type { Services } from './services';
-import { withUnapplied } from './unapplied';
+import { unappliedBefore, withUnapplied } from './unapplied';
 import { someOf } from './wording';
 
 const oneAtATime = pLimit(1);
@@ -19,7 +19,7 @@ export function applyJob(job: JobRecord, which: Which, env: Environment, service
     if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
     const { ledger } = services;
     const { change: own, store } = changeOf(job, which, services);
-    const earlier = job.follows.flatMap((id) => ledger.job(id) ?? []).filter(({ appliedAt }) => !appliedAt);
+    const earlier = unappliedBefore(job, ledger);
     const change =
       earlier.length > 0 ? await combined(store, [...earlier, { ...job, base: own?.from, head: own?.to }]) : own;
     if (!change) return [];
@@ -32,6 +32,14 @@ export function applyJob(job: JobRecord, which: Which, env: Environment, service
     });
     return applied.files;
   });
+}
+
+/** Marks a job's changes as not wanted. They stay until the run is pruned. */
+export function discardJob(job: JobRecord, { ledger }: Services): void {
+  if (job.parentJobId) throw new Refusal('invalid_request', `job ${job.id} is a child: discard its run, ${job.runId}`);
+  if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
+  if (!job.terms.checkout) throw workedInPlace(job);
+  ledger.durably(() => ledger.saveJob({ ...job, discardedAt: Date.now() }));
 }
 
 async function combined(store: SnapshotStore, jobs: JobRecord[]): Promise<Change | undefined> {

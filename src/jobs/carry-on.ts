@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Environment } from '../config/folders';
-import type { Ending } from './codes';
 import type { Engine } from './engine';
 import type { LiveAttempt } from './live-attempt';
 import { LiveJob } from './live-job';
@@ -65,10 +64,6 @@ function revive(restart: Restart, record: JobRecord, parent?: LiveJob, maker?: L
 }
 
 async function finishInterrupted({ engine, allBack }: Restart, job: LiveJob): Promise<void> {
-  const deadline: Ending = { code: 'deadline_exceeded', message: 'budget.wall_seconds is used up' };
-  // The job's own timer would count from now.
-  const callOff = engine.services.clock.after(Math.max(0, job.msToDeadline), () => job.stop(deadline));
-  engine.changes.once(`ended ${job.record.id}`, callOff);
   const tasks = [...job.tasks.values()].filter(({ spec }) => job.interrupted.has(spec.id));
   await Promise.all([allBack, ...tasks.map((task) => finishTask(engine, job, task))]);
 }

@@ -56,14 +56,18 @@ export function changesOf(job: JobRecord, sources: Sources): OwnedChange[] {
   return [...own, ...lastByTask.values(), ...below.map((each) => ({ ...each, kept_apart: true }))];
 }
 
+export function workedInPlace({ id, terms }: JobRecord): Refusal {
+  return new Refusal('conflict', `job ${id} worked in place, so its changes are already in ${terms.cwd}`);
+}
+
 /** The change that a request names: the job's, or that of a task's given or last attempt. */
 export function changeOf(
   job: JobRecord,
   { task, attempt }: Which,
   { ledger, storeOf }: Sources,
 ): { change?: Change; store: SnapshotStore } {
-  const { checkout, cwd } = job.terms;
-  if (!checkout) throw new Refusal('conflict', `job ${job.id} worked in place, so its changes are already in ${cwd}`);
+  const { checkout } = job.terms;
+  if (!checkout) throw workedInPlace(job);
   const store = storeOf(checkout);
   if (task === undefined) return { change: changeBetween(job.base, job.head), store };
   const attempts = ledger

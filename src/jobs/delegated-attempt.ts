@@ -1,10 +1,11 @@
 import { oneLine } from '../text/plain';
-import { draftDelegatedJob } from './admission';
+import { draftDelegatedJob, refuseSnapshot } from './admission';
 import { Refusal } from './codes';
 import type { Outcome } from './dispatcher';
 import type { Engine } from './engine';
 import type { LiveJob } from './live-job';
 import { type AttemptRecord, PLANNER_ID, type TaskSpec } from './records';
+import { movedOnto } from './unapplied';
 
 const SUMMED_UP_TASKS = 20;
 const MAX_TASK_SUMMARY = 300;
@@ -16,9 +17,10 @@ export async function attemptWithChild(
   task: TaskSpec,
   record: AttemptRecord,
 ): Promise<Outcome> {
-  let child: LiveJob;
+  let child = job.interrupted.get(task.id)?.child;
   try {
-    child = resumeChild(engine, job, task, record) ?? engine.start(draftDelegatedJob(job, task, record), job.env, job);
+    child ??= record.number > 1 ? await resumeChild(engine, job, task) : undefined;
+    child ??= engine.start(draftDelegatedJob(job, task, record), job.env, job);
   } catch (error) {
     if (error instanceof Refusal) return { ...error.toEnding(), output: '' };
     throw error;
@@ -40,8 +42,12 @@ export async function attemptWithChild(
 }
 
 // When a run is retried, the child's finished tasks are not done again.
-function resumeChild(engine: Engine, job: LiveJob, task: TaskSpec, record: AttemptRecord): LiveJob | undefined {
-  if (record.number === 1) return undefined;
-  const last = engine.services.ledger.childrenOfTask(job.record.id, task.id).at(-1);
-  return last && last.ending?.code !== 'ok' ? engine.resume(last, job.env, job) : undefined;
+async function resumeChild(engine: Engine, job: LiveJob, task: TaskSpec): Promise<LiveJob | undefined> {
+  const { ledger, storeOf } = engine.services;
+  const { id, terms, head } = job.record;
+  const last = ledger.childrenOfTask(id, task.id).at(-1);
+  if (!last || last.ending?.code === 'ok') return undefined;
+  const moved =
+    terms.checkout && head ? await movedOnto(storeOf(terms.checkout), head, last).catch(refuseSnapshot) : last;
+  return engine.resume(moved, job.env, job);
 }

@@ -29,8 +29,6 @@ export class Engine {
     maker?: LiveAttempt,
     alsoWrite?: () => void,
   ): LiveJob {
-    const revived = revivedChild(parent, record);
-    if (revived) return revived;
     const { ledger } = this.services;
     const tasks = specs.map(newTask);
     ledger.durably(() => {
@@ -46,8 +44,6 @@ export class Engine {
 
   /** Runs a job that isn't running again, but for its tasks that ended `ok`. */
   resume(ended: JobRecord, env: Environment, parent?: LiveJob): LiveJob {
-    const revived = revivedChild(parent, ended);
-    if (revived) return revived;
     const { ledger } = this.services;
     const record = { ...ended, ending: undefined, endedAt: undefined };
     const tasks = ledger
@@ -68,8 +64,9 @@ export class Engine {
     this.jobs.set(job.record.id, job);
     job.madeBy?.adopt(job);
     if (this.services.remote) job.signal.addEventListener('abort', () => this.saveStop(job));
-    const running = after ? after.then(() => runJob(this, job)) : runJob(this, job);
-    job.done = running.then((ending) => this.finish(job, ending)).catch(this.services.onFatal);
+    job.done = runJob(this, job, after)
+      .then((ending) => this.finish(job, ending))
+      .catch(this.services.onFatal);
     this.announce(job);
     return job;
   }
@@ -101,7 +98,6 @@ export class Engine {
     { task, attempt, added = [] }: { task: TaskRecord; attempt?: AttemptRecord; added?: TaskSpec[] },
   ): void {
     const { ledger } = this.services;
-    if (attempt) takeUpInterrupted(job, task, attempt);
     const addedTasks = added.map(newTask);
     const write = (): void => {
       ledger.saveTask(job.record.id, task);
@@ -142,19 +138,6 @@ export class Engine {
       this.changes.emit(each.record.id);
     }
   }
-}
-
-// After a restart, the attempt that a task begins is the one that it was in the middle of.
-function takeUpInterrupted(job: LiveJob, task: TaskRecord, attempt: AttemptRecord): void {
-  const interrupted = job.interrupted.get(task.spec.id);
-  if (!interrupted) return;
-  if (attempt.ending) job.interrupted.delete(task.spec.id);
-  else task.attempts = Object.assign(attempt, interrupted.attempt).number;
-}
-
-// And the child job that it asks for is the one that it had.
-function revivedChild(parent: LiveJob | undefined, { parentTaskId = '' }: JobRecord): LiveJob | undefined {
-  return parent?.interrupted.get(parentTaskId)?.child;
 }
 
 function newTask(spec: TaskSpec): TaskRecord {

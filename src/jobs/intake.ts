@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Environment } from '../config/folders';
-import { draftRootJob, draftSubmittedChild } from './admission';
+import { draftRootJob, draftSubmittedChild, refuseSnapshot } from './admission';
 import { Refusal } from './codes';
 import type { Engine } from './engine';
 import type { LiveAttempt } from './live-attempt';
@@ -8,6 +8,7 @@ import type { LiveJob } from './live-job';
 import { prevailing } from './precedence';
 import type { JobRecord } from './records';
 import type { Submission } from './submission';
+import { movedOnto, unappliedBefore, withUnapplied } from './unapplied';
 
 /** What a job gets when its submitter names no folder or environment. */
 export interface Defaults {
@@ -50,14 +51,27 @@ export async function submit(
   return engine.start(draft, env, parent, maker, remember).record.id;
 }
 
-/** Runs a failed root job's unfinished work again, with its limits anew and the caller's environment. */
-export function retry(engine: Engine, job: JobRecord, env: Environment): void {
-  if (job.parentJobId) throw new Refusal('invalid_request', `job ${job.id} is a child: retry its run, ${job.runId}`);
-  if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
-  if (job.ending.code === 'ok')
-    throw new Refusal('conflict', `job ${job.id} has completed, so there is nothing to retry`);
+/** Runs a failed root job's unfinished work again: on today's files, with its limits anew and the caller's environment. */
+export async function retry(engine: Engine, job: JobRecord, env: Environment): Promise<void> {
+  refuseToRetry(job);
+  const { ledger, storeOf } = engine.services;
   // What has been applied is no longer this job's to hand over.
-  engine.resume(job.appliedAt ? { ...job, base: job.head, changedFiles: [], appliedAt: undefined } : job, env);
+  let again: JobRecord = { ...job, ...(job.appliedAt && { base: job.head, changedFiles: [] }) };
+  if (job.terms.checkout) {
+    const store = storeOf(job.terms.checkout);
+    const snapshot = await store.snapshot().catch(refuseSnapshot);
+    const { commit } = await withUnapplied(store, snapshot, unappliedBefore(job, ledger));
+    again = await movedOnto(store, commit, again);
+  }
+  // That took time, in which another caller may have been first.
+  if (ledger.job(job.id)?.endedAt !== job.endedAt) throw new Refusal('conflict', `job ${job.id} has changed meanwhile`);
+  engine.resume({ ...again, appliedAt: undefined, discardedAt: undefined }, env);
+}
+
+function refuseToRetry({ id, runId, parentJobId, ending }: JobRecord): void {
+  if (parentJobId) throw new Refusal('invalid_request', `job ${id} is a child: retry its run, ${runId}`);
+  if (!ending) throw new Refusal('conflict', `job ${id} is still running`);
+  if (ending.code === 'ok') throw new Refusal('conflict', `job ${id} has completed, so there is nothing to retry`);
 }
 
 function parentOf(engine: Engine, { config }: Submission, maker?: LiveAttempt): LiveJob | undefined {

@@ -46,7 +46,7 @@ export class LiveJob {
     /** The worker that submitted it, if one did. */
     readonly madeBy?: LiveAttempt,
     /** The round that it goes on with, after a restart. */
-    round?: Round,
+    readonly round?: Round,
   ) {
     const { usage, terms } = record;
     const { amounts } = usage;
@@ -70,9 +70,12 @@ export class LiveJob {
     return [this, ...(this.parent?.lineage ?? [])];
   }
 
+  get msToOwnDeadline(): number {
+    return this.startedAt + this.record.terms.budget.wall_seconds * 1000 - this.clock.now();
+  }
+
   get msToDeadline(): number {
-    const own = this.startedAt + this.record.terms.budget.wall_seconds * 1000 - this.clock.now();
-    return Math.min(own, this.parent?.msToDeadline ?? own);
+    return Math.min(...this.lineage.map((job) => job.msToOwnDeadline));
   }
 
   get wallSeconds(): number {

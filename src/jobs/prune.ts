@@ -17,7 +17,10 @@ export async function prune(
   const old = ledger.runsEndedBefore(Date.now() - olderThanDays * DAY_MS);
   const kept = new Set(
     old.filter(
-      (job) => !evenUnapplied && changesOf(job, services).some((change) => change.kept_apart || !job.appliedAt),
+      (job) =>
+        !evenUnapplied &&
+        !job.discardedAt &&
+        changesOf(job, services).some((change) => change.kept_apart || !job.appliedAt),
     ),
   );
   const removed = old.filter((job) => !kept.has(job));

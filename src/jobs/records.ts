@@ -46,6 +46,8 @@ export interface JobRecord {
   sessionId?: string;
   /** Earlier jobs of the session whose unapplied changes `base` holds. */
   follows: string[];
+  /** Those whose changes it lacks, because they clash with the person's files. */
+  passedOver: string[];
   base?: Commit;
   /** `base` with the changes of the tasks that ended `ok`. */
   head?: Commit;
@@ -57,6 +59,7 @@ export interface JobRecord {
   startedAt?: number;
   endedAt?: number;
   appliedAt?: number;
+  discardedAt?: number;
 }
 
 export interface TaskRecord {

@@ -10,11 +10,12 @@ import { runTask } from './run-task';
 import { TaskQueue } from './task-queue';
 import { conflictEnding } from './wording';
 
-/** Runs a job's unfinished tasks, and gives the job's ending. */
-export async function runJob(engine: Engine, job: LiveJob): Promise<Ending> {
+/** Runs a job's unfinished tasks, at once or `after` other work, and gives the job's ending. */
+export async function runJob(engine: Engine, job: LiveJob, after?: Promise<void>): Promise<Ending> {
   const { wall_seconds } = job.record.terms.budget;
   const deadline: Ending = { code: 'deadline_exceeded', message: `budget.wall_seconds (${wall_seconds}) is used up` };
-  const callOffDeadline = engine.services.clock.after(wall_seconds * 1000, () => job.stop(deadline));
+  const callOffDeadline = engine.services.clock.after(Math.max(0, job.msToOwnDeadline), () => job.stop(deadline));
+  if (after) await after;
   // A planner adds tasks as it ends, hence more than one round.
   while (job.progress.ended < job.tasks.size) await runUnfinished(engine, job);
   callOffDeadline();

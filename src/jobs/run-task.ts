@@ -28,7 +28,7 @@ export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord): P
       message: `task ${failedBefore} did not succeed`,
     });
   }
-  const earlier: Ending[] = [];
+  const earlier = endingsBeforeRestart(engine, job, task);
   for (;;) {
     const tried = await tryOnce(engine, job, task, earlier.at(-1));
     // Only a stop keeps an attempt from starting, and that stop prevails.
@@ -37,6 +37,15 @@ export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord): P
     if (delay === undefined) return;
     if (delay > 0) await pause(engine.services.clock, delay, job.signal);
   }
+}
+
+// A restart of the coordinator gives a task no further attempts.
+function endingsBeforeRestart({ services }: Engine, { record, round }: LiveJob, task: TaskRecord): Ending[] {
+  if (!round || task.attempts === 0) return [];
+  return services.ledger
+    .attemptsOf(record.id)
+    .filter(({ taskId, startedAt }) => taskId === task.spec.id && startedAt >= round.since)
+    .flatMap(({ ending }) => ending ?? []);
 }
 
 function tryOnce(engine: Engine, job: LiveJob, task: TaskRecord, previous?: Ending): Promise<Tried | undefined> {
@@ -61,17 +70,18 @@ function beginAttempt(engine: Engine, job: LiveJob, task: TaskRecord): AttemptRe
   if (job.signal.aborted || (needsModel && !(budget.hasAny('model_calls') && budget.hasAny('cost_usd'))))
     return undefined;
   if (!budget.take('tasks')) return undefined;
-  task.attempts += 1;
-  const attempt: AttemptRecord = {
+  // After a restart, the attempt that a task begins is the one that it was in the middle of.
+  const attempt: AttemptRecord = job.interrupted.get(task.spec.id)?.attempt ?? {
     id: newId(),
     jobId: record.id,
     taskId: task.spec.id,
-    number: task.attempts,
+    number: task.attempts + 1,
     marker: newSecret(),
     base: record.head,
     usage: { amounts: { tasks: 1 }, unknown: [] },
     startedAt: Date.now(),
   };
+  task.attempts = attempt.number;
   record.startedAt ??= attempt.startedAt;
   job.progress.running += 1;
   engine.save(job, { task, attempt });
@@ -95,6 +105,7 @@ async function commit(
     task.spec.delegate && outcome.code !== 'ok' ? undefined : delayAfter(engine, job, task, tried, ending, earlier);
   earlier.push(ending);
   Object.assign(attempt, { ending, result: changeBetween(attempt.base, outcome.result)?.to, endedAt: Date.now() });
+  job.interrupted.delete(task.spec.id);
   job.progress.running -= 1;
   if (ending.code === 'ok') job.record.head = joined.head;
   const below = engine.services.ledger.refusedBelow(attempt.id);

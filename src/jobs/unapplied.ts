@@ -1,5 +1,17 @@
+import type { Ledger } from '../store/ledger';
 import type { Commit, SnapshotStore } from '../workers/git';
 import { changeBetween, type JobRecord } from './records';
+
+/** The jobs that `job` builds on and that applying it would bring too. */
+export function unappliedBefore(job: JobRecord, ledger: Ledger): JobRecord[] {
+  return job.follows.flatMap((id) => ledger.job(id) ?? []).filter((each) => !each.appliedAt && !each.discardedAt);
+}
+
+/** A job with its finished work moved onto `base`; as it was if the two clash. */
+export async function movedOnto(store: SnapshotStore, base: Commit, job: JobRecord): Promise<JobRecord> {
+  const { commit: head, conflicts } = await withUnapplied(store, base, [job]);
+  return conflicts.length > 0 ? job : { ...job, base, head };
+}
 
 /** `start` with the changes of `jobs`, in order. A job whose change clashes is left out, and its files are named. */
 export async function withUnapplied(

@@ -4,12 +4,12 @@ import type { AttemptRecord, JobRecord, TaskRecord } from '../jobs/records';
 /** A row whose columns are named as the record's fields. */
 export type Row = Record<string, string | number | null>;
 
-const JSON_COLUMNS = new Set(['terms', 'follows', 'usage', 'changedFiles', 'spec', 'refused']);
+const JSON_COLUMNS = new Set(['terms', 'follows', 'passedOver', 'usage', 'changedFiles', 'spec', 'refused']);
 
 export const JOB_COLUMNS = `id, run_id AS runId, parent_job_id AS parentJobId, parent_task_id AS parentTaskId,
   parent_attempt_id AS parentAttemptId, session_id AS sessionId, depth, created_at AS createdAt, follows, terms, request,
   code, message, base, head, wall_seconds AS wallSeconds, started_at AS startedAt, ended_at AS endedAt,
-  applied_at AS appliedAt, usage, changed_files AS changedFiles`;
+  applied_at AS appliedAt, discarded_at AS discardedAt, passed_over AS passedOver, usage, changed_files AS changedFiles`;
 
 export const TASK_COLUMNS = 'code, message, attempts, refused, spec, output';
 

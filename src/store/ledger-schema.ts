@@ -13,6 +13,7 @@ export const LEDGER_MIGRATIONS: readonly string[] = [
      depth INTEGER NOT NULL,
      created_at INTEGER NOT NULL,
      follows TEXT NOT NULL,
+     passed_over TEXT NOT NULL,
      terms TEXT NOT NULL,
      request TEXT NOT NULL
    ) STRICT;
@@ -31,6 +32,7 @@ export const LEDGER_MIGRATIONS: readonly string[] = [
      started_at INTEGER,
      ended_at INTEGER,
      applied_at INTEGER,
+     discarded_at INTEGER,
      usage TEXT NOT NULL,
      changed_files TEXT NOT NULL
    ) STRICT;

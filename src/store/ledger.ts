@@ -58,7 +58,7 @@ export class Ledger {
   addJob(job: JobRecord): void {
     this.write(
       `INSERT INTO jobs VALUES (NULL, @id, @runId, @parentJobId, @parentTaskId, @parentAttemptId, @sessionId, @cwd, @depth,
-         @createdAt, @follows, @terms, @request)`,
+         @createdAt, @follows, @passedOver, @terms, @request)`,
       job,
       { cwd: job.terms.cwd },
     );
@@ -68,7 +68,7 @@ export class Ledger {
   saveJob(job: JobRecord): void {
     this.write(
       `REPLACE INTO job_states VALUES (@id, @code, @message, @base, @head, @wallSeconds, @startedAt, @endedAt, @appliedAt,
-         @usage, @changedFiles)`,
+         @discardedAt, @usage, @changedFiles)`,
       job,
     );
   }
@@ -138,10 +138,10 @@ export class Ledger {
     return this.jobsWhere('code IS NULL');
   }
 
-  /** A session's completed jobs whose changes the person doesn't have yet, oldest first. */
+  /** A session's completed jobs whose changes the person has neither applied nor discarded, oldest first. */
   unappliedOfSession(sessionId: string): JobRecord[] {
     return this.jobsWhere(
-      "session_id = ? AND code = 'ok' AND head != base AND applied_at IS NULL ORDER BY position",
+      "session_id = ? AND code = 'ok' AND head != base AND applied_at IS NULL AND discarded_at IS NULL ORDER BY position",
       sessionId,
     );
   }

@@ -52,6 +52,8 @@ test("a session's next job starts from its unapplied patch, and applying that on
     ids.push(jobIn(await person.call('Agent', agent(marker))));
     await person.run('jobs', 'wait', ids.at(-1));
   }
+  expect(await person.run('jobs', 'wait', ids[1])).toContain(`Applying it also brings ${ids[0]}`);
+  expect(await person.run('jobs', 'diff', ids[1])).toMatch(new RegExp(`^# From job ${ids[0]}.*b/a.txt.*b/b.txt`, 's'));
   expect(await person.json('jobs', 'apply', ids[1])).toMatchObject({ files: ['a.txt', 'b.txt'] });
   expect((await person.json('jobs', 'show', ids[0])).changes.applied).toBe(true);
 });

@@ -17,7 +17,11 @@ test('changes flow along after and up from children, and reach the tree only on 
       run: `echo own > own.txt; orchestrator delegate "the child job" --tasks ${child} && cp child.txt last.txt`,
     },
   ]);
-  expect(job.changes).toEqual({ count: 4, files: ['child.txt', 'last.txt', 'own.txt', 'second.txt'], applied: false });
+  expect(job.changes).toMatchObject({
+    count: 4,
+    files: ['child.txt', 'last.txt', 'own.txt', 'second.txt'],
+    applied: false,
+  });
   expect([person.git('status', '--porcelain'), workspacesOf(person)]).toEqual(['?? sub/\n', []]);
   expect(await person.run('jobs', 'list')).toMatch(/completed +\(unapplied\) the root request/);
   expect(await person.run('jobs', 'diff', job.job_id, '--task', 'a')).toContain('+++ b/first.txt');

@@ -3,24 +3,27 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import * as z from 'zod';
 import { PRIVATE_FOLDER } from '../../config/folders';
-import { applyJob } from '../../jobs/apply';
+import { applyJob, discardJob } from '../../jobs/apply';
 import { changeOf, changesOf } from '../../jobs/changes';
 import { newId } from '../../jobs/ids';
 import { runFolder } from '../../jobs/logs';
 import { environmentSchema } from '../../jobs/submission';
+import { unappliedBefore } from '../../jobs/unapplied';
 import { route } from '../route';
-import { appliedSchema, changesSchema } from '../schemas';
+import { appliedSchema, changesSchema, jobStatusSchema } from '../schemas';
+import { statusOf } from '../views';
 import { attemptQuery } from './reports';
 
 export const CHANGE_ROUTES = [
   route({
     method: 'get',
     path: '/jobs/{id}/changes',
-    summary: "A job's change, and those that are kept apart from it",
+    summary: 'The unapplied changes that a job builds on, its own, and those that are kept apart from it',
     reply: changesSchema,
     async handle({ engine: { services }, job }) {
       const changes = [];
-      for (const { change, store, ...owner } of changesOf(job(), services)) {
+      const jobs = [...unappliedBefore(job(), services.ledger), job()];
+      for (const { change, store, ...owner } of jobs.flatMap((each) => changesOf(each, services))) {
         changes.push({ ...owner, files: await store.changedFiles(change) });
       }
       return { changes };
@@ -53,6 +56,17 @@ export const CHANGE_ROUTES = [
     reply: appliedSchema,
     async handle({ engine, coordinator, job, body: { env = coordinator.defaults.env, ...which } }) {
       return { job_id: job().id, files: await applyJob(job(), which, env, engine.services) };
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/jobs/{id}/discard',
+    summary: "Mark a job's changes as not wanted",
+    only: 'owner',
+    reply: jobStatusSchema,
+    handle({ engine, job }) {
+      discardJob(job(), engine.services);
+      return statusOf(engine, job());
     },
   }),
 ];

@@ -39,8 +39,8 @@ export const CONTROL_ROUTES = [
     only: 'owner',
     body: z.strictObject({ env: environmentSchema.optional() }),
     reply: jobId,
-    handle({ engine, coordinator, job, body }) {
-      retry(engine, job(), body.env ?? coordinator.defaults.env);
+    async handle({ engine, coordinator, job, body }) {
+      await retry(engine, job(), body.env ?? coordinator.defaults.env);
       return { job_id: job().id };
     },
   }),

@@ -14,6 +14,8 @@ interface Json {
   json?: boolean;
 }
 
+type ListedChange = JobChanges['changes'][number];
+
 const DEFAULT_WIDTH = 120;
 const MIN_TITLE = 20;
 
@@ -29,7 +31,7 @@ export async function list({
     print(all ? 'No jobs yet.' : 'No jobs in this project yet. --all lists those of others too.');
   for (const { job_id, status, code, created_at, title, changes } of result.jobs) {
     const age = prettyMs(Math.max(1000, Date.now() - Date.parse(created_at)), { compact: true }).padStart(4);
-    const unapplied = changes?.count && !changes.applied ? '(unapplied) ' : '';
+    const unapplied = changes?.count && !changes.applied && !changes.discarded ? '(unapplied) ' : '';
     const start = `${job_id}  ${age} ago  ${(status === 'failed' ? String(code) : status).padEnd(17)}  ${unapplied}`;
     print(start + oneLine(title, Math.max(MIN_TITLE, width() - start.length)));
   }
@@ -92,20 +94,26 @@ export async function diff(id: string, { json, ...which }: Json & Which): Promis
       attempt: change.attempt ?? undefined,
     });
     if (json) listed.push({ ...change, patch: patch.toString() });
-    else writePatch(Buffer.concat([Buffer.from(change.kept_apart ? keptApartNote(change) : ''), patch]));
+    else writePatch(Buffer.concat([Buffer.from(noteOn(change, id)), patch]));
   }
   if (json) printJson({ job_id: id, changes: listed });
 }
 
 export async function apply(id: string, { json, ...which }: Json & Which): Promise<void> {
-  const result = await (await connectToCoordinator()).apply(id, which);
-  if (json) printJson(result);
-  else
-    print(
-      result.files.length > 0
-        ? `Applied ${counted(result.files.length, 'file')}: ${someOf(result.files)}`
-        : 'There is nothing to apply.',
-    );
+  const api = await connectToCoordinator();
+  const result = await api.apply(id, which);
+  if (json) return printJson(result);
+  if (result.files.length > 0) return print(`Applied ${counted(result.files.length, 'file')}: ${someOf(result.files)}`);
+  print('There is nothing to apply.');
+  const apart = which.task === undefined ? (await api.changes(id)).changes.filter((change) => change.kept_apart) : [];
+  for (const change of apart) print(keptApartNote(change));
+}
+
+export async function discard(id: string, { json }: Json): Promise<void> {
+  const job = await (await connectToCoordinator()).discard(id);
+  return json
+    ? printJson(job)
+    : print(`The changes of job ${id} are discarded. They can be applied until it is pruned.`);
 }
 
 export async function prune({
@@ -120,9 +128,14 @@ export async function prune({
     print(`Kept for their unapplied changes (--unapplied removes them): ${someOf(result.kept_unapplied)}`);
 }
 
-function keptApartNote({ job_id, task_id, code }: JobChanges['changes'][number]): string {
+function noteOn(change: ListedChange, id: string): string {
+  if (change.kept_apart) return `# ${keptApartNote(change)}\n`;
+  return change.job_id === id ? '' : `# From job ${change.job_id}, which this one builds on.\n`;
+}
+
+function keptApartNote({ job_id, task_id, code }: ListedChange): string {
   const command = `orchestrator jobs apply ${job_id}${task_id === null ? '' : ` --task '${task_id}'`}`;
-  return `# Kept apart, as this work ended with ${code}. To take it anyway: ${command}\n`;
+  return `Kept apart, as this work ended with ${code}. To take it anyway: ${command}`;
 }
 
 // A pipe gets the very bytes; a terminal must not obey them.

@@ -1,4 +1,4 @@
-import type { Applied, JobChanges, JobList, JobLogs, JobTree, Pruned } from '../../api/schemas';
+import type { Applied, JobChanges, JobList, JobLogs, JobStatus, JobTree, Pruned } from '../../api/schemas';
 import { jobPath, RecursiveOrchestratorClient } from '../../client/client';
 import { API_PREFIX, isApiUrl, URL_ERROR } from '../../config/api-access';
 import type { Environment } from '../../config/folders';
@@ -51,6 +51,10 @@ export class JobsApi extends RecursiveOrchestratorClient {
 
   apply(id: string, which: Which = {}): Promise<Applied> {
     return this.onJob('POST', id, 'apply', { body: { ...which, env: this.origin.env } });
+  }
+
+  discard(id: string): Promise<JobStatus> {
+    return this.onJob('POST', id, 'discard');
   }
 
   retry(id: string): Promise<unknown> {

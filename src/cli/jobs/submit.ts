@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { MAX_BODY_BYTES } from '../../config/api-access';
 import { parseJsonText, readTextFile } from '../../config/json-file';
 import { setValueAt } from '../../config/keys';
 import { loadSettings } from '../../config/layers';
@@ -27,7 +27,7 @@ const LOCKFILES =
 
 /** Submits a job from the command line, and follows it. `limits` are by their settings' dotted keys. */
 export async function delegate(typed: string, options: DelegateOptions, limits: [string, unknown][]): Promise<void> {
-  const request = typed === '-' ? await text(process.stdin) : typed;
+  const request = typed === '-' ? await readRequest() : typed;
   const tasks = options.tasks === undefined ? undefined : readTasks(options.tasks);
   const api = await connectToCoordinator();
   const config: JobConfig = {
@@ -47,6 +47,15 @@ export async function delegate(typed: string, options: DelegateOptions, limits: 
     ...options,
     ownsJob: true,
   });
+}
+
+async function readRequest(): Promise<string> {
+  let request = '';
+  for await (const text of process.stdin.setEncoding('utf8')) {
+    request += text;
+    if (request.length > MAX_BODY_BYTES) throw new UserError('the request is over the limit of 1 MiB');
+  }
+  return request;
 }
 
 // The coordinator checks the tasks themselves.

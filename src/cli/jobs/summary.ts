@@ -17,6 +17,7 @@ export function shortResult(job: JobResults, afterword = ''): string {
   const closing = [
     tasks.length > SHOWN_TASKS ? `…and ${tasks.length - SHOWN_TASKS} more tasks.` : '',
     oneLine(afterword, MAX_LINE) || changesLine(job),
+    ...earlierJobsLines(job),
     `Used ${usageText(job.usage)}. In full: orchestrator jobs show ${job.job_id}`,
   ];
   const room = MAX_SUMMARY - [...opening, ...closing].join('\n').length;
@@ -26,7 +27,14 @@ export function shortResult(job: JobResults, afterword = ''): string {
 /** A job's result with every task's whole output. */
 export function fullResult(job: JobResults): string {
   const tasks = job.results.tasks.map((task) => taskText(task, Number.POSITIVE_INFINITY));
-  return [noteOf(job), headline(job), ...tasks, changesLine(job), `Used ${usageText(job.usage)}.`]
+  return [
+    noteOf(job),
+    headline(job),
+    ...tasks,
+    changesLine(job),
+    ...earlierJobsLines(job),
+    `Used ${usageText(job.usage)}.`,
+  ]
     .filter(Boolean)
     .join('\n');
 }
@@ -58,9 +66,20 @@ function changesLine({ job_id, changes, status, parent_job_id }: JobResults): st
   const files = `Changed ${counted(changes.count, 'file')} (${truncate(someOf(changes.files), MAX_LINE / 2)})`;
   if (parent_job_id)
     return status === 'completed' ? `${files}, now in the parent's folder.` : `${files}, kept apart.${partial}`;
-  return changes.applied
-    ? `${files}, applied.`
-    : `${files}, not yet in your tree: orchestrator jobs apply ${job_id}${partial && `\n${partial.trim()}`}`;
+  if (changes.applied || changes.discarded) return `${files}, ${changes.applied ? 'applied' : 'discarded'}.`;
+  return `${files}, not yet in your tree: orchestrator jobs apply ${job_id}${partial && `\n${partial.trim()}`}`;
+}
+
+function earlierJobsLines({ changes }: JobResults): string[] {
+  const line = (ids: string[] = [], text: (named: string) => string): string[] =>
+    ids.length > 0 ? [text(someOf(ids))] : [];
+  return [
+    ...line(
+      changes?.builds_on,
+      (ids) => `Applying it also brings ${ids}. To leave one out: orchestrator jobs discard ID`,
+    ),
+    ...line(changes?.passed_over, (ids) => `It started without the changes of ${ids}, which clash with your tree.`),
+  ];
 }
 
 // Short results leave their unused share to long ones.

@@ -14,11 +14,11 @@ import { Details } from './details';
 import { filtered, keyOf, nodeOf, pathTo } from './nodes';
 import { StateBadge } from './state';
 
-/** One run. `listed` is its line in the list, which shows when a run that has ended is retried or applied. */
+/** One run. `listed` is its line in the list, which shows when a run that has ended is retried, applied or discarded. */
 export function Run({ id, place, listed }: { id: string; place: Place; listed?: JobSummary }): JSX.Element {
   const tick = useContext(Tick);
   const tree = useResource<JobTree>(path`/jobs/${id}/tree`, (last) =>
-    last?.code ? `${listed?.ended_at} ${listed?.changes?.applied}` : tick,
+    last?.code ? `${listed?.ended_at} ${listed?.changes?.applied} ${listed?.changes?.discarded}` : tick,
   );
   const [search, setSearch] = useState('');
   const root = useMemo(() => tree.data && nodeOf(tree.data), [tree.data]);
@@ -48,14 +48,15 @@ export function Run({ id, place, listed }: { id: string; place: Place; listed?: 
 function Heading({ job, onSearch }: { job: JobTree; onSearch(text: string): void }): JSX.Element {
   const { job_id, code, message, changes, cwd, created_at } = job;
   const changed = changes?.count ? `${count(changes.count, 'file')} changed` : '';
-  const isUnapplied = code === 'ok' && changed !== '' && !changes?.applied;
+  const fate = changes?.applied ? 'applied' : changes?.discarded && 'discarded';
+  const isUnapplied = code === 'ok' && changed !== '' && !fate;
   return (
     <header class="heading">
       <div>
         <h1>{headline(job)}</h1>
         <p>
           <StateBadge of={job} />
-          <Facts of={[job_id, folderName(cwd), moment(created_at), changed, changes?.applied && 'applied']} />
+          <Facts of={[job_id, folderName(cwd), moment(created_at), changed, fate]} />
           {isUnapplied && <code class="command">orchestrator jobs apply {job_id}</code>}
         </p>
         {message && <p class="message">{plainText(message)}</p>}

@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { pipeline } from 'node:stream/promises';
 import type { Connection } from '../../client/connection';
 import { OrchestratorError } from '../../client/errors';
+import { MAX_BODY_BYTES } from '../../config/api-access';
 import { listen } from '../../coordinator/listen';
 import { TRANSFER_MS } from '../../coordinator/remote';
 import { messageOf } from '../../errors';
@@ -9,8 +10,6 @@ import { newId } from '../../jobs/ids';
 import { connectOnce, persist } from './coordinator-api';
 
 const PASSED_HEADERS = ['x-api-key', 'idempotency-key', 'last-event-id', 'origin'];
-// Just past the API's own limit, so that the refusal is the API's.
-const MAX_BODY_BYTES = 1024 * 1024 + 1;
 const BAD_GATEWAY = 502;
 
 /**
@@ -57,7 +56,8 @@ async function bodyOf(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request) {
-    if (bytes < MAX_BODY_BYTES) chunks.push(chunk);
+    // Just past the limit, so that the refusal is the API's.
+    if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
     bytes += chunk.length;
   }
   return Buffer.concat(chunks);

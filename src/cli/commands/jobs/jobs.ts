@@ -30,6 +30,7 @@ export function jobsCommand(program: Command): void {
   subcommand('retry', '<id>', "run a failed job's unfinished tasks again").option('--detach', "don't wait");
   ofOneTask(subcommand('diff', '<id>', "a job's patch, then what unfinished work changed"));
   ofOneTask(subcommand('apply', '<id>', "bring a job's changes into your tree, wholly or not at all"));
+  subcommand('discard', '<id>', "mark a job's changes as not wanted");
   subcommand('prune', '', 'remove the runs that have ended, of every project')
     .addOption(numberOption('--older-than <days>', 'only older ones', { min: 0, max: 1e6, isFractional: true }))
     .option('--unapplied', 'also those whose changes were never applied');
