@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { type JSONVisitor, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import { messageOf, UserError } from '../errors';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_NESTING = 64;
+const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 
 /** A small text file's content, byte-order mark included; `undefined` when there is none. */
 export function readTextFile(file: string): string | undefined {
@@ -24,15 +25,21 @@ export function readTextFile(file: string): string | undefined {
 /** Parses JSON as people write it: with a byte-order mark, comments or trailing commas. Empty is `undefined`. */
 export function parseJsonText(text: string, file: string): unknown {
   const body = text.replace(/^\ufeff/, '');
-  if (new RegExp(`(?:[[{]\\s*){${MAX_NESTING}}`).test(body)) {
-    throw new UserError(`${file} is nested deeper than ${MAX_NESTING}`);
-  }
-  const errors: ParseError[] = [];
-  const value: unknown = parse(body, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  const [first] = errors;
-  if (!first) return value;
-  const line = body.slice(0, first.offset).split('\n').length;
-  throw new UserError(`${file} is not valid JSON: ${printParseErrorCode(first.error)} on line ${line}`);
+  refuseBadJson(body, file);
+  return parse(body, undefined, LENIENT);
+}
+
+// `parse` would recurse without limit, and go on collecting errors after the first.
+function refuseBadJson(body: string, file: string): void {
+  let depth = 0;
+  const enter = (): void => {
+    if (++depth > MAX_NESTING) throw new UserError(`${file} is nested deeper than ${MAX_NESTING}`);
+  };
+  const leave = (): void => void depth--;
+  const onError: JSONVisitor['onError'] = (error, _offset, _length, line) => {
+    throw new UserError(`${file} is not valid JSON: ${printParseErrorCode(error)} on line ${line + 1}`);
+  };
+  visit(body, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError }, LENIENT);
 }
 
 /** A settings file's top-level object; an absent or empty file is an empty object. */
