@@ -1,4 +1,5 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { version as sqliteVersion } from 'better-sqlite3/package.json';
 import { type BuildOptions, build } from 'esbuild';
 import { execa } from 'execa';
@@ -59,6 +60,14 @@ async function buildTypes(): Promise<void> {
   await execa('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true, stdio: 'inherit' });
   // Their imports name no extension, which only CommonJS allows under every kind of module resolution.
   writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');
+  // tsc writes one for each file that the code reaches. Users need only those that the exported types reach.
+  const listing = ['--ignoreConfig', '--listFilesOnly', 'dist/types/index.d.ts'];
+  const { stdout } = await execa('tsc', listing, { preferLocal: true, lines: true });
+  const needed = new Set(stdout.map((file) => realpathSync(file)));
+  for (const name of readdirSync('dist/types', { recursive: true, encoding: 'utf8' })) {
+    const file = join('dist/types', name);
+    if (name.endsWith('.d.ts') && !needed.has(realpathSync(file))) rmSync(file);
+  }
 }
 
 const jsonSchema = z.toJSONSchema(settingsSchema, {
