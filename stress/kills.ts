@@ -4,7 +4,9 @@ import { timed } from '../bench/support/measure';
 import { serve } from '../test/support/coordinator';
 import { query, randomMoments, scenario } from './support';
 
-const HOOK_CALLS = 1000;
+const HOOK_KILLS = 1000;
+// Many calls end before their moment comes.
+const MOMENTS_FOR_EACH_KILL = 10;
 const AT_ONCE = 4;
 const COORDINATOR_KILLS = 100;
 const TASKS = [
@@ -16,12 +18,15 @@ const TASKS = [
 await scenario('hook calls killed at random moments', async (person) => {
   await person.run('enable');
   const answered: string[] = [];
+  let killed = 0;
   const call = async (id: string, killAfterMs?: number): Promise<void> => {
     const input = JSON.stringify(person.payload('Write', { file_path: 'a' }, { tool_use_id: id }));
     const hook = person.cli(['hook'], { input });
     const timer = killAfterMs === undefined ? undefined : setTimeout(() => hook.kill('SIGKILL'), killAfterMs);
-    const { stdout } = await hook;
+    const { stdout, signal } = await hook;
     clearTimeout(timer);
+    if (signal === 'SIGKILL') killed += 1;
+    else assert(stdout, `${id} ended without an answer`);
     if (!stdout) return;
     assert.match(stdout, /^\{"hookSpecificOutput".*"deny"/);
     answered.push(id);
@@ -29,11 +34,14 @@ await scenario('hook calls killed at random moments', async (person) => {
   const lanes = (work: (lane: number) => Promise<void>) =>
     Promise.all(Array.from({ length: AT_ONCE }, (_, lane) => work(lane)));
   await call('warm');
-  const moments = randomMoments(HOOK_CALLS, await timed(() => lanes((lane) => call(`timed ${lane}`))));
+  const moments = randomMoments(
+    HOOK_KILLS * MOMENTS_FOR_EACH_KILL,
+    await timed(() => lanes((lane) => call(`timed ${lane}`))),
+  );
   await lanes(async () => {
-    while (moments.length > 0) await call(`call ${moments.length}`, moments.pop());
+    while (killed < HOOK_KILLS && moments.length > 0) await call(`call ${moments.length}`, moments.pop());
   });
-  const killed = HOOK_CALLS + AT_ONCE + 1 - answered.length;
+  assert(killed >= HOOK_KILLS, `only ${killed} calls were killed`);
   await call('last');
   const recorded = new Set(query(person, 'history.db', 'SELECT call_id FROM calls'));
   assert.deepEqual(
@@ -41,7 +49,7 @@ await scenario('hook calls killed at random moments', async (person) => {
     [],
   );
   assert(answered.includes('last'));
-  return `${killed} of ${HOOK_CALLS} died before they answered, and every answered call is recorded`;
+  return `${killed} kills; all ${answered.length} answered calls are recorded`;
 });
 
 await scenario('the coordinator killed in the middle of runs', async (person) => {
