@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Served, serve, workerProcesses } from '../test/support/coordinator';
-import { hasRedis, NO_REDIS, startRedis, startWorker } from '../test/support/fleet';
+import { startRedis, startWorker } from '../test/support/fleet';
+import { hasRedis, NO_REDIS } from '../test/support/programs';
 import { Scratch } from '../test/support/scratch';
 import { median, report, timed } from './support/measure';
 

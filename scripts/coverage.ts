@@ -8,6 +8,7 @@ import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import convert from 'ast-v8-to-istanbul';
 import { parseAst } from 'vitest/node';
+import { chromiumPath, hasRedis } from '../test/support/programs';
 
 type Script = Profiler.ScriptCoverage;
 type AstNode = { type: string; start: number; end: number };
@@ -16,6 +17,10 @@ type Report = Awaited<ReturnType<typeof convert>>;
 const MINIMUM_PERCENT = 90;
 const PROCESSES = 'coverage/processes';
 const DIST_URL = pathToFileURL('dist/').href;
+const SKIPPED = Object.entries({
+  'src/fleet/': hasRedis ? '' : 'redis-server',
+  'src/dashboard/': chromiumPath ? '' : 'chromium',
+}).filter(([, lacking]) => lacking);
 const JOINS = ['SequenceExpression', 'LogicalExpression', 'ConditionalExpression'];
 
 // The package has no type declarations.
@@ -79,6 +84,7 @@ const unit: Report = readJson('coverage/unit/coverage-final.json');
 const reports = [unit, ...(await Promise.all(mergeProcesses().map(mapToSources)))];
 const total = { lines: 0, missed: 0 };
 for (const path of Object.keys(unit).sort()) {
+  if (SKIPPED.some(([folder]) => relative('.', path).startsWith(folder))) continue;
   const lines = new Set(statementLines(unit[path], 0));
   const run = new Set(reports.flatMap((report) => statementLines(report[path], 1)));
   const missed = [...lines].filter((line) => !run.has(line)).sort((a, b) => a - b);
@@ -87,6 +93,7 @@ for (const path of Object.keys(unit).sort()) {
   total.lines += lines.size;
   total.missed += missed.length;
 }
+for (const [folder, lacking] of SKIPPED) console.log(`${folder} is left out: its tests need ${lacking} on PATH.`);
 const covered = percent(total.lines, total.missed);
 console.log(`Total: ${covered}% (${total.lines - total.missed} of ${total.lines} lines; minimum ${MINIMUM_PERCENT}%)`);
 process.exitCode = covered >= MINIMUM_PERCENT ? 0 : 1;

@@ -5,6 +5,9 @@ import { verdictOf } from './support';
 const CORPUS = new URL('../../../shared/corpus/shell-commands.jsonl', import.meta.url);
 const TOLERATED_SHARE = 0.01;
 
+if (!existsSync(CORPUS))
+  process.stderr.write('There is no corpus of shell commands beside the checkout, so its test is skipped.\n');
+
 describe.skipIf(!existsSync(CORPUS))('real commands of coding agents', () => {
   it('gives 99% their class, and no blocked one a milder class', () => {
     const samples: { command: string; class: string }[] = readFileSync(CORPUS, 'utf8')

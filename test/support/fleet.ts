@@ -1,5 +1,4 @@
 // A real Redis and real worker processes, on loopback. Benchmarks use them too.
-import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { createInterface } from 'node:readline';
@@ -8,8 +7,6 @@ import { execa } from 'execa';
 import { KEY } from './coordinator';
 import type { Env, Scratch } from './scratch';
 
-export const hasRedis = spawnSync('redis-server', ['--version']).status === 0;
-export const NO_REDIS = 'redis-server is not on PATH';
 /** With characters that a URL must encode. */
 export const PASSWORD = 'pass/word@of-redis';
 

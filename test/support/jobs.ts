@@ -2,8 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished } from 'vitest';
 import { serve, workerProcesses } from './coordinator';
-import { hasRedis, NO_REDIS, startRedis, startWorker, type WorkerOptions } from './fleet';
+import { startRedis, startWorker, type WorkerOptions } from './fleet';
 import { newPerson } from './person';
+import { hasRedis, NO_REDIS } from './programs';
 import type { Scratch } from './scratch';
 
 /** Runs `serve` until the test ends. */
