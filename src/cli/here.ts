@@ -5,8 +5,13 @@ import { LEVEL_EFFECTS } from '../policy/messages';
 import { colours, print, printWarning } from './output';
 
 /** The project that the command was started in. */
-export function projectHere(options?: { withinRepository: boolean }): Project {
-  return findProject(process.cwd(), process.env, options);
+export function projectHere(): Project {
+  return findProject(process.cwd(), process.env);
+}
+
+/** The project that a change typed here goes to: in a repository, never one around it. */
+export function projectToChange(): Project {
+  return findProject(process.cwd(), process.env, { withinRepository: true });
 }
 
 /** A project's settings, with a warning for each file that had to be left out. */

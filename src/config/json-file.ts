@@ -42,6 +42,16 @@ function refuseBadJson(body: string, file: string): void {
   visit(body, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError }, LENIENT);
 }
 
+/** Whether a text is JSON without comments or trailing commas. */
+export function isStrictJson(text: string): boolean {
+  try {
+    JSON.parse(text.trim());
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** A settings file's top-level object; an absent or empty file is an empty object. */
 export function readJsonObject(file: string): Record<string, unknown> {
   return parseJsonObject(readTextFile(file) ?? '', file);

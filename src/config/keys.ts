@@ -1,8 +1,11 @@
 import * as z from 'zod/mini';
 import { UserError } from '../errors';
+import { oneLine } from '../text/plain';
 import { isRecord } from './json-file';
 import { LIMITS } from './limits';
 import { settingsSchema } from './schema';
+
+const MAX_SHOWN_ITEM = 80;
 
 /** Each setting's schema, by its dotted key. */
 export const SETTING_SCHEMAS: ReadonlyMap<string, z.core.$ZodType> = new Map(leaves(settingsSchema, ''));
@@ -11,7 +14,14 @@ export const SETTING_SCHEMAS: ReadonlyMap<string, z.core.$ZodType> = new Map(lea
 export function parseSetting(key: string, value: unknown): unknown {
   const result = z.safeParse(schemaOf(key), value);
   if (result.success) return result.data;
-  throw new UserError(`${key}: ${result.error.issues[0]?.message}`);
+  const [issue] = result.error.issues;
+  const index = issue?.path[0];
+  const item = Array.isArray(value) && typeof index === 'number' ? ` item ${index + 1}, ${shown(value[index])}` : '';
+  throw new UserError(`${key}${item}: ${issue?.message}`);
+}
+
+function shown(item: unknown): string {
+  return oneLine(JSON.stringify(item), MAX_SHOWN_ITEM);
 }
 
 /** Reads a value from a command line: as JSON, as plain text, or as the one item of a list. */

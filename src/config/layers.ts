@@ -3,7 +3,7 @@ import { messageOf, UserError } from '../errors';
 import { type Environment, settingsFolder } from './folders';
 import { isRecord, readJsonObject } from './json-file';
 import { isGroup, parseSetting, SETTING_SCHEMAS, setValueAt, teamTrust, valueAt } from './keys';
-import { type Project, personalProjectFile, teamFile } from './project';
+import { type Project, personalFiles, personalProjectFile, teamFile } from './project';
 import { type Settings, settingsSchema } from './schema';
 
 /** The settings files, lowest first. */
@@ -36,8 +36,13 @@ export function loadSettings(project: Project, env: Environment): LoadedSettings
     invalidFiles: [],
     untrusted: [],
   };
-  for (const layer of LAYERS) {
-    const file = layerFile(layer, project, env);
+  const files = LAYERS.flatMap((layer) =>
+    (layer === 'project' ? personalFiles(project, env) : [layerFile(layer, project, env)]).map((file) => ({
+      layer,
+      file,
+    })),
+  );
+  for (const { layer, file } of files) {
     try {
       const { values, unknownKeys } = readLayer(file);
       for (const [key, value] of values) overlay(loaded, layer, key, value);
@@ -81,7 +86,7 @@ function overlay(loaded: LoadedSettings, layer: Layer, key: string, value: unkno
     loaded.untrusted.push(key);
   } else if (key.startsWith('rules.') && Array.isArray(below) && Array.isArray(value)) {
     setValueAt(loaded.settings, key, [...new Set([...below, ...value])]);
-    loaded.sources.set(key, [...(loaded.sources.get(key) ?? []), layer]);
+    loaded.sources.set(key, [...new Set([...(loaded.sources.get(key) ?? []), layer])]);
   } else {
     setValueAt(loaded.settings, key, value);
     loaded.sources.set(key, [layer]);

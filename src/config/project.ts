@@ -1,49 +1,77 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
-import { type Environment, mirrored, settingsFolder } from './folders';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { type Environment, homeFolder, mirrored, settingsFolder } from './folders';
 
 export interface Project {
   /** The project's identity: its folder in the main checkout. */
   root: string;
   /** The same folder in the worktree that the caller is in. */
   checkout: string;
+  /** The folder with the team's file that is nearest to the caller. */
+  team?: Project;
 }
 
+/** No folder that a program can be in has a longer path. */
+export const MAX_PATH_LENGTH = 4096;
+
 /**
- * The nearest folder at or above `cwd` that has settings, else the repository's top, else `cwd`. With
- * `withinRepository`, a repository nested in a project is a project of its own.
+ * The nearest folder of the repository that has the person's settings, else the team's. A repository with neither
+ * belongs to the project around it, unless `withinRepository` is set or there is none.
  */
 export function findProject(cwd: string, env: Environment, { withinRepository = false } = {}): Project {
-  const start = realPath(cwd);
-  const top = ancestors(start).find((folder) => existsSync(join(folder, '.git')));
+  const start = realPath(cwd).slice(0, MAX_PATH_LENGTH);
+  const top = repositoryTop(start);
   const mainTop = top && mainCheckout(top);
   const moved = (path: string, from?: string, to?: string): string =>
     from && to && isInside(path, from) ? join(to, relative(from, path)) : path;
-  const candidates = ancestors(moved(start, top, mainTop))
-    .filter((folder) => !withinRepository || !mainTop || isInside(folder, mainTop))
-    .map((root) => ({ root, checkout: moved(root, mainTop, top) }));
-  const hasSettings = (project: Project): boolean =>
-    existsSync(personalProjectFile(project, env)) || existsSync(teamFile(project));
-  return candidates.find(hasSettings) ?? { root: mainTop ?? start, checkout: top ?? start };
+  const withSettings = (roots: string[]): Project | undefined => {
+    const candidates = roots.map((root) => ({ root, checkout: moved(root, mainTop, top) }));
+    const team = candidates.find((candidate) => existsSync(teamFile(candidate)));
+    // The person's comes first, so that no file in a clone can hide it.
+    const found = candidates.find(({ root }) => existsSync(personalFile(root, env))) ?? team;
+    return found && { ...found, team };
+  };
+  if (!top || !mainTop) return withSettings([start, ...foldersAround(start, env)]) ?? { root: start, checkout: start };
+  return (
+    withSettings(ancestors(moved(start, top, mainTop)).filter((folder) => isInside(folder, mainTop))) ??
+    (withinRepository ? undefined : withSettings(foldersAround(mainTop, env))) ?? { root: mainTop, checkout: top }
+  );
+}
+
+/** The top of the git worktree that a real path lies in. */
+export function repositoryTop(folder: string): string | undefined {
+  return ancestors(existingPart(folder)).find((each) => existsSync(join(each, '.git')));
+}
+
+/** Whether a project is the person's home folder. */
+export function isHome({ root }: Project, env: Environment): boolean {
+  return root === realPath(homeFolder(env));
 }
 
 /** The person's settings for this project, outside the repository. */
-export function personalProjectFile(project: Project, env: Environment): string {
-  return join(mirrored(join(settingsFolder(env), 'projects'), project.root), 'config.json');
+export function personalProjectFile({ root }: Project, env: Environment): string {
+  return personalFile(root, env);
+}
+
+/** The person's settings for the folders around the project, which hold in it too, and then for the project itself. */
+export function personalFiles({ root }: Project, env: Environment): string[] {
+  const around = foldersAround(root, env).map((folder) => personalFile(folder, env));
+  return [...around.filter((file) => existsSync(file)).reverse(), personalFile(root, env)];
 }
 
 /** The team's settings: the worktree's own copy if it has one. */
 export function teamFile(project: Project): string {
+  const { root, checkout } = project.team ?? project;
   const inFolder = (folder: string): string => join(folder, '.orchestrator', 'config.json');
-  const onlyInMain = !existsSync(inFolder(project.checkout)) && existsSync(inFolder(project.root));
-  return inFolder(onlyInMain ? project.root : project.checkout);
+  const onlyInMain = root !== checkout && !existsSync(inFolder(checkout)) && existsSync(inFolder(root));
+  return inFolder(onlyInMain ? root : checkout);
 }
 
 /** Resolves symbolic links, also in a path whose end doesn't exist. */
 export function realPath(path: string): string {
   const absolute = resolve(path);
-  const existing = ancestors(absolute).find((folder) => existsSync(folder)) ?? absolute;
-  return join(realpathSync.native(existing), relative(existing, absolute));
+  const existing = existingPart(absolute);
+  return resolve(realpathSync.native(existing), `.${sep}${absolute.slice(existing.length)}`);
 }
 
 /** Whether `path` is `folder` or lies below it. */
@@ -56,6 +84,28 @@ export function ancestors(folder: string): string[] {
   const folders = [folder];
   for (let parent = dirname(folder); parent !== folders.at(-1); parent = dirname(parent)) folders.push(parent);
   return folders;
+}
+
+function personalFile(root: string, env: Environment): string {
+  return join(mirrored(join(settingsFolder(env), 'projects'), root), 'config.json');
+}
+
+// Nearest first. They stop short of home, which would otherwise make one project of all the person's work.
+function foldersAround(folder: string, env: Environment): string[] {
+  const folders = ancestors(folder);
+  const home = folders.indexOf(realPath(homeFolder(env)));
+  return folders.slice(1, home < 0 ? undefined : home);
+}
+
+// From the top down, so that the work is bounded by what is on the disk and not by the path.
+function existingPart(absolute: string): string {
+  if (existsSync(absolute)) return absolute;
+  let existing = parse(absolute).root;
+  for (;;) {
+    const end = absolute.indexOf(sep, existing.length + 1);
+    if (end < 0 || !existsSync(absolute.slice(0, end))) return existing;
+    existing = absolute.slice(0, end);
+  }
 }
 
 // Reads git's pointer files itself: starting git would cost more than the whole hook call.

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { HOST_NAMES } from '../hosts/names';
 import { RULE_SYNTAX } from '../policy/rule-syntax';
 import { isApiUrl, KEY_ERROR, KEY_SHAPE, URL_ERROR } from './api-access';
 import { BUDGET_LIMITS, JOB_LIMITS, type Limit, mapLimits, RETRY_LIMITS, rangeError, WORKERS_BY_DEPTH } from './limits';
@@ -62,7 +63,7 @@ export const settingsSchema = z.object({
   retry: z.prefault(z.object(mapLimits(RETRY_LIMITS, limit)), {}),
   worker: z.prefault(
     z.object({
-      agent: z.optional(text),
+      agent: z.optional(choice(HOST_NAMES)),
       model: z.optional(text),
       setup: z.optional(text),
       allowed_tools: z._default(ruleList, []),

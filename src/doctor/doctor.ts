@@ -4,7 +4,7 @@ import { type LoadedSettings, loadSettings } from '../config/layers';
 import type { Project } from '../config/project';
 import type { Settings } from '../config/schema';
 import { messageOf } from '../errors';
-import { DEFAULT_HOST, HOST_NAMES, isHostName } from '../hosts/hook-adapters';
+import { DEFAULT_HOST } from '../hosts/hook-adapters';
 import { WORKER_ADAPTERS } from '../hosts/workers';
 import { withExistingHistory } from '../store/history';
 import { unknownTools } from '../store/history-tallies';
@@ -94,8 +94,6 @@ function checkEnvironment({ ORCHESTRATOR_DISABLED, ORCHESTRATOR_ROLE }: Environm
 
 async function checkWorker({ worker, delegation }: Settings, env: Environment): Promise<Check> {
   const { agent = DEFAULT_HOST } = worker;
-  const choose = `orchestrator config set worker.agent ${HOST_NAMES.join('|')}`;
-  if (!isHostName(agent)) return failed('worker', `worker.agent names no assistant: ${agent}`, `${choose}`);
   const { program, installHint } = WORKER_ADAPTERS[agent];
   const run = await runBriefly(program, ['--version'], { cwd: '/', env, input: '' });
   if (!run.failed) return passed('worker', `${program} runs: ${oneLine(run.stdout, MAX_VERSION)}`);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Environment, settingsFolder } from '../config/folders';
 import { readTextFile } from '../config/json-file';
 import { loadSettings } from '../config/layers';
-import { type Project, personalProjectFile, teamFile } from '../config/project';
+import { type Project, personalFiles, teamFile } from '../config/project';
 import type { Settings } from '../config/schema';
 
 /** A project's settings, and what the person should hear about their files. */
@@ -34,7 +34,7 @@ export function currentSettings(project: Project, env: Environment): ProjectSett
 
 // All that `loadSettings` depends on.
 function textOfFiles(project: Project, env: Environment): string | undefined {
-  const files = [join(settingsFolder(env), 'config.json'), teamFile(project), personalProjectFile(project, env)];
+  const files = [join(settingsFolder(env), 'config.json'), teamFile(project), ...personalFiles(project, env)];
   try {
     const text = JSON.stringify(files.map(readTextFile));
     return text.length <= MAX_KNOWN_TEXT ? text : undefined;

@@ -2,6 +2,7 @@ import { claudeHook } from './claude/hook';
 import { codexHook } from './codex/hook';
 import { copilotHook } from './copilot/hook';
 import { geminiHook } from './gemini/hook';
+import type { HostName } from './names';
 import { opencodeHook } from './opencode/hook';
 import type { HookAdapter } from './types';
 
@@ -12,10 +13,9 @@ export const HOOK_ADAPTERS = {
   copilot: copilotHook,
   opencode: opencodeHook,
   gemini: geminiHook,
-} satisfies Record<string, HookAdapter>;
+} satisfies Record<HostName, HookAdapter>;
 
-export type HostName = keyof typeof HOOK_ADAPTERS;
-export const HOST_NAMES = Object.keys(HOOK_ADAPTERS) as HostName[];
+export { HOST_NAMES, type HostName } from './names';
 export const DEFAULT_HOST: HostName = 'claude';
 
 export function isHostName(name: string): name is HostName {

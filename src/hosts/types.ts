@@ -68,6 +68,8 @@ export interface Registration {
   remove(text: string, file: string): string;
   /** Our commands that are registered in the file. */
   commands(text: string, file: string): string[];
+  /** Why the host would run no hook from a file with this text. */
+  whyIgnored?(text: string): string | undefined;
   /** What the person must do or know after installing. */
   notes: string[];
   /** What the hook cannot do on this host under these settings. */

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '../config/folders';
 import type { Project } from '../config/project';
+import { UserError } from '../errors';
 import type { HostName } from '../hosts/hook-adapters';
 import { REGISTRATIONS } from '../hosts/registrations';
 import type { Scope } from '../hosts/types';
@@ -11,15 +12,16 @@ import { editReversibly, undoEdit } from './reversible-edit';
 
 /** Registers the hook with a host and gives the file that holds it. Twice is the same as once. */
 export function registerHook(host: HostName, scope: Scope, project: Project, env: Environment): string {
-  const { file: fileOf, add, remove, isPersonalFile } = REGISTRATIONS[host];
+  const { file: fileOf, add, remove, isPersonalFile, whyIgnored } = REGISTRATIONS[host];
   const file = fileOf(scope, project, env);
   const isNew = !existsSync(file);
-  editReversibly(
-    file,
-    env,
-    (text) => add(text, file, hookCommand(host)),
-    (text) => remove(text, file),
-  );
+  const withHook = (text: string): string => {
+    const edited = add(text, file, hookCommand(host));
+    const why = whyIgnored?.(edited);
+    if (why) throw new UserError(`${file}: ${why}. Nothing was changed: correct that file first.`);
+    return edited;
+  };
+  editReversibly(file, env, withHook, (text) => remove(text, file));
   // A file that was there may be the team's, and its change must show.
   if (scope === 'project' && (isNew || isPersonalFile)) excludeFromGit(file);
   return file;

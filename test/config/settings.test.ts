@@ -49,6 +49,9 @@ test.each([
   ['{\n"level" "strict"}', 'on line 2'],
   ['[]', 'must hold a JSON object'],
   ['['.repeat(100_000), 'nested deeper'],
+  ['{"a":'.repeat(20_000), 'nested deeper'],
+  ['[1,'.repeat(20_000), 'nested deeper'],
+  ['{"rules": {"block": ["Read", "Bash("]}}', 'rules.block item 2, "Bash(": expected a rule'],
   [' '.repeat(1024 * 1024 + 1), '1 MiB'],
 ])('config set refuses to overwrite an invalid file (%#)', async (text, cause) => {
   const person = newPerson();
@@ -72,6 +75,7 @@ test.each([
   ['config set levle strict', 'thresholds.repeat_lookups'],
   ['config set thresholds.repeat_lookups 0', 'from 1 to'],
   ['config set rules.allow Bash(', 'expected a rule'],
+  ['config set worker.agent nope', 'claude, codex'],
   ['config add level strict', 'not a list'],
   ['install --host nope', 'claude'],
   ['hook --host nope', 'claude'],

@@ -72,7 +72,11 @@ test.each<[string, (person: Scratch) => unknown, RegExp]>([
   ],
   ['a copy in the shared file', (p) => p.write('.claude/settings.json', p.read(LOCAL)), /registered twice/],
   ['a missing worker', (p) => p.run('config', 'set', 'worker.agent', 'claude'), /not on PATH.*npm install/],
-  ['an unknown worker', (p) => p.run('config', 'set', 'worker.agent', 'nobody'), /names no assistant/],
+  [
+    'an unknown worker',
+    (p) => p.write(join(p.settings, 'config.json'), { worker: { agent: 'nobody' } }),
+    /worker.agent: expected one of/,
+  ],
   ['a folder for a database', (p) => p.write(join(p.state, 'jobs.db/a'), ''), /jobs.db cannot be used/],
 ])('it catches %s', async (_, plant, failure) => {
   const person = await installed();

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, symlinkSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { parse } from 'jsonc-parser';
@@ -23,18 +23,17 @@ test('install enables, stays out of git status, is the same twice, and uninstall
   expect(await person.json('status')).toMatchObject({ enabled: false, hooks: [] });
 });
 
-test.each([
-  '',
-  JSON.stringify({ model: 'x', hooks: { PreToolUse: [THEIRS] } }),
-  '\ufeff{\r\n\t// mine\r\n\t"hooks": {},\r\n}\r\n',
-])('uninstall gives back every byte of %j', async (text) => {
-  const person = newPerson();
-  person.write(LOCAL, text);
-  await person.run('install');
-  expect(Object.keys(parse(person.read(LOCAL).replace('\ufeff', '')).hooks)).toContain('SessionStart');
-  await person.run('uninstall');
-  expect(person.read(LOCAL)).toBe(text);
-});
+test.each(['', JSON.stringify({ model: 'x', hooks: { PreToolUse: [THEIRS] } }), '\ufeff{\r\n\t"hooks": {}\r\n}\r\n'])(
+  'uninstall gives back every byte of %j',
+  async (text) => {
+    const person = newPerson();
+    person.write(LOCAL, text);
+    await person.run('install');
+    expect(Object.keys(parse(person.read(LOCAL).replace('\ufeff', '')).hooks)).toContain('SessionStart');
+    await person.run('uninstall');
+    expect(person.read(LOCAL)).toBe(text);
+  },
+);
 
 test('what was added since the install survives the uninstall', async () => {
   const person = newPerson();
@@ -56,6 +55,25 @@ test.each(['{"hooks": ', '{"hooks": []}', '{"hooks": {"PreToolUse": 1}}'])('inst
   expect(await person.cli(['install'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(LOCAL) });
   expect(person.read(LOCAL)).toBe(text);
   expect((await person.json('status')).enabled).toBe(false);
+});
+
+test.each(['{\n// mine\n}', '{"model": "x",}'])('install refuses %j, which Claude Code would ignore', async (text) => {
+  const person = newPerson();
+  person.write(LOCAL, text);
+  expect(await person.cli(['install'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('runs no hooks'),
+  });
+  expect([person.read(LOCAL), readdirSync(person.home)]).toEqual([text, []]);
+});
+
+test('once the file has gained a comment, install refuses it and uninstall keeps the comment', async () => {
+  const person = newPerson();
+  await person.run('install');
+  person.write(LOCAL, `// mine\n${person.read(LOCAL)}`);
+  expect((await person.cli(['install'])).stderr).toContain('runs no hooks');
+  await person.run('uninstall');
+  expect(person.read(LOCAL)).toMatch(/^\/\/ mine\n\{\s*\}\s*$/);
 });
 
 test("--user edits the person's settings through a link", async () => {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { Environment } from '../../config/folders';
-import { isRecord, readTextFile } from '../../config/json-file';
+import { isRecord, isStrictJson, readTextFile } from '../../config/json-file';
 import type { Project } from '../../config/project';
 import { isOurCommand } from '../../install/command';
 import type { HostFault, HostHealth } from '../health-types';
@@ -66,7 +66,7 @@ function faultIfSet(files: SettingsFile[], key: string, value: unknown): HostFau
 function ignored({ file, settings: { hooks } }: SettingsFile): HostFault[] {
   const listed = isRecord(hooks) ? hooks.PreToolUse : undefined;
   if (!holdsOurs(listed)) return [];
-  if (!isStrictJson(file)) {
+  if (!isStrictJson(readTextFile(file) ?? '')) {
     return [{ problem: `Claude Code ignores ${file}`, fix: 'Remove its comments and trailing commas' }];
   }
   const { data: groups, error } = groupsSchema.safeParse(listed);
@@ -78,15 +78,6 @@ function ignored({ file, settings: { hooks } }: SettingsFile): HostFault[] {
 function holdsOurs(value: unknown): boolean {
   if (typeof value === 'string') return isOurCommand(value);
   return typeof value === 'object' && value !== null && Object.values(value).some(holdsOurs);
-}
-
-function isStrictJson(file: string): boolean {
-  try {
-    JSON.parse(readTextFile(file)?.trim() ?? '');
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function narrowed(file: string, groups: z.infer<typeof groupsSchema>): HostFault[] {

@@ -1,3 +1,4 @@
+import { isStrictJson } from '../../config/json-file';
 import { hookEntries, TIMEOUT_SECONDS } from '../hook-entries';
 import { USUAL_EVENTS } from '../hook-protocol';
 import type { Registration } from '../types';
@@ -8,6 +9,10 @@ export const claudeRegistration: Registration = {
   // Claude Code reads the main checkout's local settings from subfolders and linked worktrees too.
   file: (scope, project, env) => settingsFiles(project.root, env)[scope === 'user' ? 'user' : 'local'],
   ...hookEntries(Object.values(USUAL_EVENTS), TIMEOUT_SECONDS),
+  whyIgnored: (text) =>
+    isStrictJson(text)
+      ? undefined
+      : 'it has comments or trailing commas, and Claude Code runs no hooks from such a file',
   notes: [],
   isPersonalFile: true,
 };

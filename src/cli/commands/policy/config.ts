@@ -7,7 +7,7 @@ import { UserError } from '../../../errors';
 import { plainText } from '../../../text/plain';
 import { redact } from '../../../text/redact';
 import { jsonOption } from '../../arguments';
-import { projectHere, settingsOf } from '../../here';
+import { projectHere, projectToChange, settingsOf } from '../../here';
 import { colours, print, printJson, printWarning } from '../../output';
 
 interface LayerFlags {
@@ -60,12 +60,12 @@ function set(key: string, typed: string, flags: LayerFlags): void {
 function add(key: string, typed: string, flags: LayerFlags): void {
   const added = parseTypedSetting(key, typed);
   if (!Array.isArray(added)) throw new UserError(`${key} is not a list. Use: orchestrator config set`);
-  const present = readLayerToChange(layerOf(flags), projectHere(), process.env).get(key);
+  const present = readLayerToChange(layerOf(flags), projectToChange(), process.env).get(key);
   write(key, [...new Set([...(Array.isArray(present) ? present : []), ...added])], flags);
 }
 
 function write(key: string, value: unknown, flags: LayerFlags): void {
-  const project = projectHere();
+  const project = projectToChange();
   const layer = layerOf(flags);
   print(plainText(`Set ${key} in ${writeSettings(layer, project, process.env, { [key]: value })}`));
   const sources = settingsOf(project).sources.get(key) ?? [];
@@ -76,7 +76,7 @@ function reset(key: string | undefined, flags: LayerFlags): void {
   if (key !== undefined && !isGroup(key)) schemaOf(key);
   const isMeant = (name: string): boolean => (key ? name === key || name.startsWith(`${key}.`) : name !== 'enabled');
   const removals = Object.fromEntries([...SETTING_SCHEMAS.keys()].filter(isMeant).map((name) => [name, undefined]));
-  const file = writeSettings(layerOf(flags), projectHere(), process.env, removals);
+  const file = writeSettings(layerOf(flags), projectToChange(), process.env, removals);
   print(plainText(`Reset ${key ?? 'the settings'} in ${file}`));
 }
 

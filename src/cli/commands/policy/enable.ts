@@ -4,7 +4,7 @@ import { writeSettings } from '../../../config/write';
 import { installedHooks } from '../../../install/installed';
 import { plainText } from '../../../text/plain';
 import { levelOption } from '../../arguments';
-import { printLevel, projectHere, settingsOf } from '../../here';
+import { printLevel, projectToChange, settingsOf } from '../../here';
 import { colours, print } from '../../output';
 
 export function enableCommand(program: Command): void {
@@ -13,7 +13,7 @@ export function enableCommand(program: Command): void {
     .description('hold the main agent to the orchestrator role in this project')
     .addOption(levelOption())
     .action(({ level }: { level?: Level }) => {
-      const project = projectHere({ withinRepository: true });
+      const project = projectToChange();
       writeSettings('project', project, process.env, { enabled: true, ...(level && { level }) });
       print(plainText(`Enabled in ${project.root}`));
       printLevel(settingsOf(project).settings);

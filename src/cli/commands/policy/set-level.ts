@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Level } from '../../../config/schema';
 import { writeSettings } from '../../../config/write';
 import { levelArgument } from '../../arguments';
-import { printLevel, projectHere, settingsOf } from '../../here';
+import { printLevel, projectToChange, settingsOf } from '../../here';
 import { print } from '../../output';
 
 export function setLevelCommand(program: Command): void {
@@ -11,7 +11,7 @@ export function setLevelCommand(program: Command): void {
     .description('choose how firmly this project enforces the role')
     .addArgument(levelArgument())
     .action((level: Level) => {
-      const project = projectHere();
+      const project = projectToChange();
       writeSettings('project', project, process.env, { level });
       const { settings } = settingsOf(project);
       printLevel(settings);

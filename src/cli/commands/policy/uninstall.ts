@@ -6,7 +6,7 @@ import { unregisterHook } from '../../../install/register';
 import { dismissResidents } from '../../../resident/client';
 import { plainText } from '../../../text/plain';
 import { hostOption } from '../../arguments';
-import { projectHere } from '../../here';
+import { projectToChange } from '../../here';
 import { print } from '../../output';
 
 export function uninstallCommand(program: Command): void {
@@ -16,7 +16,7 @@ export function uninstallCommand(program: Command): void {
     .addOption(hostOption('--host <name>', 'only this assistant'))
     .option('--user', 'undo install --user')
     .action(async ({ host, user }: { host?: HostName; user?: boolean }) => {
-      const project = projectHere();
+      const project = projectToChange();
       const found = (host ? [host] : HOST_NAMES).flatMap(
         (name) => installedHook(name, user ? 'user' : 'project', project, process.env) ?? [],
       );
