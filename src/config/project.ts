@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { MAX_PATH_LENGTH } from '../shell/paths';
 import { type Environment, homeFolder, mirrored, settingsFolder } from './folders';
 
 export interface Project {
@@ -10,9 +11,6 @@ export interface Project {
   /** The folder with the team's file that is nearest to the caller. */
   team?: Project;
 }
-
-/** No folder that a program can be in has a longer path. */
-export const MAX_PATH_LENGTH = 4096;
 
 /**
  * The nearest folder of the repository that has the person's settings, else the team's. A repository with neither

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import type Picomatch from 'picomatch/posix';
 import type { Settings } from '../config/schema';
+import { MAX_PATH_LENGTH } from '../shell/paths';
+import { globMatcher } from './glob';
 import { matchesCommand, matchesWildcard, parseRule, type Rule } from './rule-syntax';
 import type { FileAccess, Places } from './types';
 
@@ -59,13 +60,11 @@ function coversFiles({ tool, pattern }: Rule, list: RuleList, subject: RuleSubje
 /** Matches absolute paths as hosts do: `//` starts at the disk's root, `~/` at home, all else at the project. */
 export function pathMatcher(pattern: string, { root, home }: Pick<Places, 'root' | 'home'>): (path: string) => boolean {
   const [base, glob] = splitPathPattern(pattern, root, home);
-  // Set up only now: most hook calls meet no rule about paths.
-  const picomatch: typeof Picomatch = require('picomatch/posix');
-  const matches = picomatch([glob, `${glob}/**`], { dot: true, noextglob: true, nonegate: true });
+  const matches = globMatcher(glob);
   const forward = (path: string): string => path.replaceAll('\\', '/');
   return (path) => {
     const relative = posix.relative(forward(base), forward(path));
-    return !relative.startsWith('../') && matches(relative);
+    return !/^(?:$|\.\.(?:\/|$))/.test(relative) && matches(relative.slice(0, MAX_PATH_LENGTH));
   };
 }
 

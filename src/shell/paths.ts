@@ -6,7 +6,7 @@ import type { Word } from './words';
 export type Folder = string | null;
 
 /** No real path is longer, and a line of many `cd`s would otherwise take quadratic space. */
-const MAX_FOLDER_LENGTH = 4096;
+export const MAX_PATH_LENGTH = 4096;
 
 const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 
@@ -23,7 +23,7 @@ export function isFile(word: Word): boolean {
 /** The folder after a `cd`. */
 export function moveTo(folder: Folder, target: Word | null): Folder {
   const moved = target && locate(folder, target);
-  return moved !== null && moved.length <= MAX_FOLDER_LENGTH ? moved : null;
+  return moved !== null && moved.length <= MAX_PATH_LENGTH ? moved : null;
 }
 
 /** The `files` of a part, or nothing unless every one is known. */
