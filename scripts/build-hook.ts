@@ -8,6 +8,7 @@ const LAZY_IMPORTS: Record<string, RegExp> = {
   'src/hosts/hook-adapters.ts': /^\.\/\w+\//,
   'src/shell/programs/index.ts': /^\.\//,
   'src/hook/known-settings.ts': /\/layers$/,
+  'src/text/redact.ts': /\/secret-patterns$/,
 };
 // It loads a library for atomic writes, which `status` never makes.
 const ALWAYS_LAZY = /\/json-edit$/;

@@ -9,24 +9,41 @@ const MAX_EXAMINED = 2000;
 const MAX_NAME = 200;
 const NOT_IN_A_NAME = /[^\w@%+=:,./~*^{}[\]-]/;
 const PRINTS_ITS_ARGUMENTS = new Set(['echo', 'printf']);
+// A script of theirs needs no quotes, and then looks like a path: `s/old/new/`.
+const TAKES_A_SCRIPT = new Set(['sed', 'gsed', 'perl', 'sd']);
+const OPTION_OR_LINES = /^(?:-[A-Za-z]{1,3}|--[a-z-]+|-i\.\w+|[\d,]+[pdq])$/;
+const ASSIGNED_VALUE = /^((?:--?[\w-]+=)?\w+=).+/;
+// As in `aws configure set aws_secret_access_key VALUE`.
+const SECRET_KEY = /[_.](?:auth|access_|api_?)(?:token|key)$|[_.](?:token|secret|password)$/i;
 
 /** A call in a few words, safe to store and to show. */
 export function summarise(text: string): string {
   return oneLine(redact(text.slice(0, MAX_EXAMINED)), MAX_SUMMARY);
 }
 
-/** A shell part without its quoted text, which may be code or a file's contents. */
-export function summarisePart({ spellings: [words], text }: ShellPart): string {
+/** A shell part without its quoted text, scripts and assigned values, which may be code, contents or secrets. */
+export function summarisePart(part: ShellPart): string {
+  const [words] = part.spellings;
   if (!words)
     return summarise(
-      text
+      part.text
         .slice(0, MAX_EXAMINED)
         .split(/[\n'"]/, 1)
         .join(''),
     );
   const printer = words.findIndex((word) => PRINTS_ITS_ARGUMENTS.has(word));
-  const shown = words.slice(0, printer < 0 ? MAX_WORDS : printer + 1).map((word) => (isNameLike(word) ? word : '…'));
+  const shown = words.slice(0, printer < 0 ? MAX_WORDS : printer + 1).map((word, index) => {
+    const isHidden = mayBeScript(part, word, words.length - index) || SECRET_KEY.test(words[index - 1] ?? '');
+    return isNameLike(word) && !isHidden ? word.replace(ASSIGNED_VALUE, '$1…') : '…';
+  });
   return summarise([...shown, ...(shown.length < words.length ? ['…'] : [])].join(' '));
+}
+
+// `fromEnd` places the word in the command that is left once the wrappers are off.
+function mayBeScript({ spellings, files }: ShellPart, word: string, fromEnd: number): boolean {
+  const command = spellings.at(-1) ?? [];
+  if (!TAKES_A_SCRIPT.has(command[0] ?? '') || fromEnd >= command.length || OPTION_OR_LINES.test(word)) return false;
+  return !files?.paths.some((path) => path.endsWith(word));
 }
 
 function isNameLike(word: string): boolean {

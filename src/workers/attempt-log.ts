@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import type { Environment } from '../config/folders';
 import type { AttemptEvent } from '../jobs/dispatcher';
 import { redact } from '../text/redact';
+import { KEY_START, MAX_KEY_LENGTH } from '../text/secret-patterns';
 
 const MAX_HEAD = 1024 * 1024;
 const MAX_TAIL = 64 * 1024;
@@ -14,7 +15,8 @@ const SECRET_VALUE = /^(?![/~]|\d+$).{8,}$/s;
 export class AttemptLog {
   private readonly secrets: string[];
   private unsent = '';
-  private sent = 0;
+  /** What is left of the head. */
+  private room = MAX_HEAD;
   private skipped = 0;
 
   constructor(
@@ -48,30 +50,46 @@ export class AttemptLog {
 
   write(text: string): void {
     this.unsent += text;
-    // Whole lines only, since a chunk may end in the middle of a secret.
-    const whole = this.sent < MAX_HEAD ? this.unsent.lastIndexOf('\n') + 1 : 0;
-    if (whole > 0 && !isInsideKeyBlock(this.unsent)) this.send(whole);
-    const excess = this.unsent.length - MAX_TAIL - OVERLAP;
-    if (excess <= 0) return;
-    this.skipped += excess;
-    this.unsent = this.unsent.slice(excess);
-    this.sent = MAX_HEAD;
+    if (this.skipped === 0 && text.includes('\n')) this.sendWholeLines();
+    if (this.skipped === 0 && this.unsent.length > this.room + MAX_TAIL + 2 * OVERLAP) this.sendRestOfHead();
+    if (this.skipped > 0) this.skip(this.unsent.length - MAX_TAIL - OVERLAP);
   }
 
   close(): void {
     const rest = this.redact(this.unsent);
-    const text =
-      this.skipped > 0 ? `[about ${this.skipped + OVERLAP} characters left out]\n${rest.slice(-MAX_TAIL)}` : rest;
-    if (text) this.report({ type: 'log', text });
+    if (this.skipped === 0) this.send(rest);
+    else this.send(`\n[about ${this.skipped + OVERLAP} characters left out]\n${rest.slice(OVERLAP)}`);
   }
 
-  private send(length: number): void {
-    this.report({ type: 'log', text: this.redact(this.unsent.slice(0, length)) });
+  // A chunk may end in the middle of a secret, and a private key is recognised only as a whole.
+  private sendWholeLines(): void {
+    if (this.unsent.length > this.room) return;
+    const length = this.unsent.lastIndexOf('\n', startOfOpenKey(this.unsent)) + 1;
+    this.send(this.redact(this.unsent.slice(0, length)));
     this.unsent = this.unsent.slice(length);
-    this.sent += length;
+    this.room -= length;
+  }
+
+  private sendRestOfHead(): void {
+    this.send(this.redact(this.unsent.slice(0, this.room + OVERLAP)).slice(0, -OVERLAP));
+    this.unsent = this.unsent.slice(this.room);
+    this.skip(OVERLAP);
+  }
+
+  private skip(length: number): void {
+    this.skipped += length;
+    this.unsent = this.unsent.slice(length);
+  }
+
+  private send(text: string): void {
+    if (text) this.report({ type: 'log', text });
   }
 }
 
-function isInsideKeyBlock(text: string): boolean {
-  return text.lastIndexOf('-----BEGIN ') > text.lastIndexOf('-----END ');
+/** Where a private key starts whose last line may be yet to come; else the text's end. */
+function startOfOpenKey(text: string): number {
+  const recent = text.slice(-MAX_KEY_LENGTH);
+  const start = recent.lastIndexOf('-----BEGIN ');
+  const block = start < 0 ? '' : recent.slice(start);
+  return KEY_START.test(block) && !/-----END .*\n/.test(block) ? text.length - block.length : text.length;
 }

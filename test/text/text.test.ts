@@ -25,6 +25,66 @@ test.each(['input_tokens: 1000', 'Unexpected token: }', 'task-runner-with-a-long
   (text) => expect(redact(text)).toBe(text),
 );
 
+test.each([
+  'api_key = @',
+  'api_key = "@"',
+  "{'password': '@'}",
+  '"password" : "@"',
+  "'secret' => '@'",
+  "os.environ['API_KEY'] = '@'",
+  'password: @',
+  'DB_PASS=@ npm start',
+  'Server=db;Password=@;',
+  'login(token=getToken(password="@"))',
+  '> Bash {"command":"export TOKEN=\\"@\\"\\nls"}',
+  'git clone https://@@example.invalid/x',
+  'mysql -u root -p@ shop',
+  'docker login -u me -p @ example.invalid',
+  'sshpass -p @ ssh -p 22 host',
+  'redis-cli -a @',
+  'gh secret set NAME --body @',
+  'tool --client-secret @',
+])('only the value is masked in %s', (template) => {
+  for (const secret of [
+    'hunter2',
+    'opensesame',
+    'S3cr3t!x/y+z'.replace(/[!/]/g, template.includes('@@') ? '' : '$&'),
+    filler,
+  ])
+    expect(redact(template.replace('@', secret))).toBe(template.replace('@', '[redacted]'));
+});
+
+test.each(['\n', '\r\n', '\\n'])('an encrypted key is masked, whole or cut off, with lines that end in %j', (end) => {
+  const lines = ['-----BEGIN RSA PRIVATE KEY-----', 'Proc-Type: 4,ENCRYPTED', 'DEK-Info: AES-128-CBC,0A1B', '', filler];
+  expect(redact([...lines, 'ab==', '-----END RSA PRIVATE KEY-----', 'Done.'].join(end))).toBe(`[redacted]${end}Done.`);
+  expect(redact([...lines, 'That is all'].join(end))).toBe(`[redacted]${end}That is all`);
+});
+
+test.each([
+  'token=await getToken()',
+  'const token = await getToken();',
+  'apiKey: process.env.API_KEY',
+  'API_KEY=process.env.API_KEY',
+  'api_key = os.environ["API_KEY"]',
+  'password = request.form.get("password")',
+  'connect(user=user, password=password)',
+  'self.secret = value',
+  'token = next_token',
+  '{ token: oauth2Client.accessToken, secret: given }',
+  'function login(password: string, token: Token): void',
+  'if (token === "end" || token == other) tokens.map(token => token.kind)',
+  "type={hidden ? 'password' : 'text'}",
+  'print("token: " + token + ".")',
+  'TOKEN="$GITHUB_TOKEN" PASSWORD=$(pass show db) secret: {{ vault.db }}',
+  'password = ""',
+  'pk_customer_order_line_items PK_Customer npm_package_config_port_number',
+  'It uses Bearer authentication.',
+  "text.startsWith('-----BEGIN PRIVATE KEY-----') && text.endsWith('-----END PRIVATE KEY-----')",
+  'mkdir -p a && docker run -p 80:80 mysql && mysql -p shop',
+  'ssh://git@example.invalid/x',
+  'pass: 12, fail: 0',
+])('code stays: %s', (text) => expect(redact(text)).toBe(text));
+
 test('a known secret is masked whatever its shape', () => {
   expect(redact('it is hunter2hunter2', ['hunter2hunter2'])).toBe('it is [redacted]');
 });

@@ -1,0 +1,83 @@
+import { MASK } from './mask';
+
+// As in `password = VALUE`, `"api_key": "VALUE"` and `DB_PASS=VALUE`. Each repetition is bounded or cannot fail.
+const NAME =
+  '(?:pass(?:word|wd|phrase)|secret|token|api[_-]?key|(?:access|secret|private)[_-]?key(?:_base)?|(?<=[_-])(?:pass|pwd))';
+const SEPARATOR = String.raw`((?:\\?["']\]?)?[ \t]{0,40}(?::=|(?<=["'] {0,40})=>|=(?![=~>])|:(?!:))[ \t]{0,40})`;
+// A log shows a tool's input as JSON, in which quotes and line breaks are escaped.
+const QUOTED = String.raw`("(?:[^"\\\n]|\\.){0,4000}"|'[^'\n]{0,4000}'|\\"[^"\n]{0,4000}\\")`;
+const CALL_OR_REFERENCE = String.raw`[A-Za-z_$][A-Za-z_$.?:]{0,80}(?:\d{1,3}[A-Za-z_.]{0,40})?[([<]|\$[{(A-Za-z_]|[[({<]`;
+const BARE = String.raw`(?!${CALL_OR_REFERENCE})([^\s&"'\x60\\]+(?:\\[^\snrt"][^\s&"'\\]*){0,20})`;
+const QUOTED_ASSIGNMENT = new RegExp(NAME + SEPARATOR + QUOTED, 'gi');
+const BARE_ASSIGNMENT = new RegExp(NAME + SEPARATOR + BARE, 'gi');
+
+const CONTEXT = 60;
+// With more on the line, or as a token, which parsers have too, a shorter word is more likely prose or a name.
+const SHORTEST_IN_PROSE = 12;
+const CLOSERS = /!?[,;:)}\]]{1,8}$/;
+const REFERENCE = /^(?:\$[A-Z_][A-Z_\d]*|\$?\{.*\}|\$\(.*\)|<.*>)?$/;
+const KEYWORD =
+  /^(?:await|new|yield|async|function|lambda|typeof|not|if|null|nil|none|undefined|true|false|str|string|number|boolean|any|unknown|bytes|SecretStr)$/i;
+// A random key has digits all through it; a name has one run at most, as in `oauth2Client`.
+const PROPERTY =
+  /^[!*@]?[A-Za-z_]{1,40}(?:\d{1,3}[A-Za-z_]{0,40})?(?:(?:\??\.|->|::)#?[A-Za-z_]{1,40}(?:\d{1,3}[A-Za-z_]{0,40})?)+$/;
+const VARIABLE = /^[!*@]?[A-Za-z_]+$/;
+const NAMES_A_SECRET = /(?:^|_)(?:token|key|secret|password)$|(?:^|_)(?:TOKEN|KEY|SECRET|PASSWORD)$|(?:Token|Key)$/;
+const DECLARATION = /(?:\b(?:const|let|var|val|final) |\b(?:this|self)\.)\w*$/;
+
+interface Assignment {
+  /** A little of the text up to the end of the name. */
+  before: string;
+  separator: string;
+  value: string;
+  /** A little of the text after the value. */
+  after: string;
+}
+
+/** Masks the values that are given to names such as `password`, and leaves code that only computes or passes one. */
+export function maskAssignments(text: string): string {
+  return replaceValues(replaceValues(text, QUOTED_ASSIGNMENT, maskQuoted), BARE_ASSIGNMENT, maskBare);
+}
+
+function replaceValues(text: string, pattern: RegExp, mask: (assignment: Assignment) => string): string {
+  return text.replace(pattern, (match, separator: string, value: string, start: number) => {
+    const end = start + match.length;
+    const nameEnd = end - value.length - separator.length;
+    const before = text.slice(Math.max(0, nameEnd - CONTEXT), nameEnd);
+    const isChoice = /\? ['"]?[\w.]*$/.test(before) && /^['"]? :/.test(separator);
+    if (isChoice) return match;
+    return match.slice(0, -value.length) + mask({ before, separator, value, after: text.slice(end, end + CONTEXT) });
+  });
+}
+
+function maskQuoted({ value }: Assignment): string {
+  const quote = value.slice(0, value.startsWith('\\') ? 2 : 1);
+  const content = value.slice(quote.length, -quote.length);
+  // In `"token: " + token + "."`, the quote ends a string.
+  return REFERENCE.test(content) || /^(?: ?\+ |, |\))/.test(content) ? value : quote + MASK + quote;
+}
+
+function maskBare(assignment: Assignment): string {
+  const closers = CLOSERS.exec(assignment.value)?.[0] ?? '';
+  const value = assignment.value.slice(0, assignment.value.length - closers.length);
+  return isSecret({ ...assignment, value }, closers) ? MASK + closers : assignment.value;
+}
+
+function isSecret(assignment: Assignment, closers: string): boolean {
+  const { before, separator, value } = assignment;
+  if (!/\w/.test(value) || KEYWORD.test(value) || value.startsWith('process.env.')) return false;
+  const isInEnvironment = separator === '=' && /[A-Z]$/.test(before) && !DECLARATION.test(before);
+  if (isInEnvironment) return true;
+  if (PROPERTY.test(value) || /^(?:-?[\d.]{1,5}|%[a-z])$/.test(value)) return false;
+  return !VARIABLE.test(value) || !isVariable(assignment, closers);
+}
+
+// A word of letters may be either, so what stands around it decides.
+function isVariable({ before, separator, value, after }: Assignment, closers: string): boolean {
+  if (DECLARATION.test(before)) return true;
+  // As in an address or a connection string, unless it is an argument of a call.
+  if (separator === '=') return /[,)]/.test(closers);
+  if (closers !== '' || /^ ?[})]/.test(after) || NAMES_A_SECRET.test(value)) return true;
+  const isProse = /^ [^\s#]/.test(after) || /token$/i.test(before);
+  return isProse && value.length < SHORTEST_IN_PROSE;
+}
