@@ -37,7 +37,7 @@ function hookFiles(host: HostName, project: Project, env: Environment): HookFile
   const { file: fileOf, commands } = REGISTRATIONS[host];
   const places: { file: string; scope?: Scope }[] = [
     ...SCOPES.map((scope) => ({ scope, file: fileOf(scope, project, env) })),
-    ...(HOST_HEALTH[host]?.otherHookFiles?.(project, env) ?? []).map((file) => ({ file })),
+    ...(HOST_HEALTH[host].otherHookFiles?.(project, env) ?? []).map((file) => ({ file })),
   ];
   return places
     .filter(({ file }, index) => places.findIndex((other) => other.file === file) === index)
@@ -56,7 +56,7 @@ async function checkHost(host: HostName, files: HookFile[], project: Project, en
   const registered = files.filter(({ commands }) => commands.length > 0);
   if (registered.length === 0) return unreadable;
   const runs = await Promise.all(registered.map((file) => checkRegistration(file, project, env)));
-  const faults = HOST_HEALTH[host]?.faults?.(project, env) ?? [];
+  const faults = HOST_HEALTH[host].faults?.(project, env) ?? [];
   const firstWorks = runs[0]?.status === 'ok' && faults.length === 0;
   return [
     ...unreadable,

@@ -12,7 +12,13 @@ const MAX_CAUSE = 400;
 // The denial's count shows that the scratch project's settings were read.
 const MARKED_LIMIT = 997;
 const PROOF_OF_DENIAL = `1/${MARKED_LIMIT}`;
-const PROOF_OF_NOTICE = 'no decision: the input is empty';
+const SETTINGS = {
+  enabled: true,
+  level: 'strict',
+  'thresholds.circuit_breaker_violations': MARKED_LIMIT,
+  // Otherwise a host that hides its subagents only advises.
+  'delegation.route': 'jobs',
+};
 
 /**
  * Runs a registered command on a call that it must deny, in a scratch project with a state folder of its own. Gives
@@ -28,10 +34,8 @@ export async function probeHook(host: HostName, command: string, env: Environmen
       ORCHESTRATOR_RESIDENT: '0',
     };
     mkdirSync(cwd);
-    const settings = { enabled: true, level: 'strict', 'thresholds.circuit_breaker_violations': MARKED_LIMIT };
-    writeSettings('project', { root: cwd, checkout: cwd }, scratchEnv, settings);
-    const payload = HOST_HEALTH[host]?.testPayload(cwd, join(cwd, 'test.txt'));
-    const input = payload ? JSON.stringify(payload) : '';
+    writeSettings('project', { root: cwd, checkout: cwd }, scratchEnv, SETTINGS);
+    const input = JSON.stringify(HOST_HEALTH[host].testPayload(cwd, join(cwd, 'test.txt')));
     const { stdout, stderr, exitCode, timedOut } = await runBriefly(command, [], {
       shell: true,
       cwd,
@@ -39,7 +43,7 @@ export async function probeHook(host: HostName, command: string, env: Environmen
       input,
     });
     if (timedOut) return 'it took too long';
-    if (exitCode === 0 && stdout.includes(payload ? PROOF_OF_DENIAL : PROOF_OF_NOTICE)) return undefined;
+    if (exitCode === 0 && stdout.includes(PROOF_OF_DENIAL)) return undefined;
     return oneLine(lastLine(stderr) || stdout || `it printed nothing and exited ${exitCode}`, MAX_CAUSE);
   } finally {
     rmSync(scratch, { recursive: true, force: true });

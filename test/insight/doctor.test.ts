@@ -58,6 +58,37 @@ test('it proves that the hook answers, enabled or not, and records nothing', asy
   expect(readdirSync(person.folder, { recursive: true })).toEqual(before);
 });
 
+test.each(['codex', 'copilot', 'opencode', 'gemini'])('it tries, and repairs, an install for %s', async (host) => {
+  const person = newPerson();
+  const copy = copyPackage(person);
+  await runFrom(join(copy, 'bin/orchestrator.js'), person, ['install', '--host', host, '--user']);
+  rmSync(copy, { recursive: true });
+  expect((await doctor(person)).failures).toMatch(new RegExp(`^${host}: .*is gone.*--host ${host} --user$`));
+  expect((await doctor(person, { fix: true })).failures).toBe('');
+  await person.run('install', '--host', host);
+  expect((await doctor(person)).failures).toMatch(new RegExp(`^${host}: .*registered twice.*$`));
+  await person.run('uninstall', '--user');
+  const { checks, failures } = await doctor(person);
+  expect(failures).toBe('');
+  expect(checks).toContainEqual({ name: host, status: 'ok', detail: expect.stringContaining('answers a test call') });
+});
+
+test("it knows what keeps Codex and OpenCode from running the hook, and that Gemini's only advises", async () => {
+  const person = newPerson();
+  const about = async (host: string, env: Env = {}) =>
+    (await doctor(person, { env })).checks.filter(({ name }) => name === host).map(({ status }) => status);
+  for (const host of ['codex', 'opencode', 'gemini']) await person.run('install', '--host', host);
+  expect(await about('opencode', { OPENCODE_PURE: '1' })).toEqual(['ok', 'failed']);
+  expect([await about('codex'), await about('gemini')]).toEqual([
+    ['ok', 'warning'],
+    ['ok', 'warning'],
+  ]);
+  const entry = `${person.path('.codex/hooks.json')}:pre_tool_use:0:0`;
+  person.write(join(person.home, '.codex/config.toml'), `[hooks.state."${entry}"]\ntrusted_hash = "x"\n`);
+  await person.run('config', 'set', 'delegation.route', 'jobs');
+  expect([await about('codex'), await about('gemini')]).toEqual([['ok'], ['ok']]);
+});
+
 test.each<[string, (person: Scratch) => unknown, RegExp]>([
   ['an invalid team file', (p) => p.write('.orchestrator/config.json', { level: 'x' }), /config.json: level/],
   ['an invalid host file', (p) => p.write('.claude/settings.json', '{'), /settings.json is not valid JSON/],
