@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Environment } from '../config/folders';
-import { ancestors, isInside, realPath } from '../config/project';
+import { isInside, realPath } from '../config/project';
 import { messageOf } from '../errors';
 import { HOOK_ADAPTERS } from '../hosts/hook-adapters';
 import type { Answer } from '../hosts/types';
@@ -15,13 +13,13 @@ const MAX_CAUSE = 300;
 
 /** The work in a main agent's delegation call, if it is to become a job. */
 export function handoverOf({ host, call, situation }: PendingCall, env: Environment): Handover | undefined {
-  const { settings, project, acceptsEdits } = situation;
+  const { settings, project, places, acceptsEdits } = situation;
   const handover = call.action.type === 'delegate' ? call.action.handover : undefined;
   if (settings.delegation.route !== 'jobs' || !handover || handover.request.includes(KEEP_NATIVE)) return undefined;
   // The hook runs before the host's own rules, and must not get round them.
   if (HOOK_ADAPTERS[host].isRestricted?.(call, project, env)) return undefined;
   // Without git a job edits the folder itself, where the host would have asked first.
-  const hasWorkspaces = ancestors(project.checkout).some((folder) => existsSync(join(folder, '.git')));
+  const hasWorkspaces = places.isInRepository(project.checkout);
   return hasWorkspaces || acceptsEdits || handover.isReadOnly ? handover : undefined;
 }
 

@@ -54,7 +54,7 @@ export async function runHook(request: HookRequest): Promise<string | undefined>
     // In a job, every call draws on the run's budget first. Elsewhere nothing waits before the settings are read: the
     // resident process is in the caller's folder only until then.
     const isMetered = event.type === 'tool-call' && env[MARKER_VARIABLE];
-    const denial = isMetered ? await budgetDenial(event.callId ?? request.id ?? '', env) : undefined;
+    const denial = isMetered ? await budgetDenial(event.callId ?? request.id ?? '', request) : undefined;
     return adapter.reply(denial ?? (await answerEvent(event, { ...request, host })), event);
   } catch (error) {
     // A fault may be the resident's alone, so the cold path has the last word.
@@ -80,9 +80,9 @@ export function decodePayload(payload: Uint8Array): Record<string, unknown> {
   return value;
 }
 
-async function budgetDenial(callId: string, env: Environment): Promise<Answer | undefined> {
+async function budgetDenial(callId: string, { env, isResident }: HookRequest): Promise<Answer | undefined> {
   markMetered(env);
-  return (await import('./tool-budget')).spendToolCall(callId, env);
+  return (await import('./tool-budget')).spendToolCall(callId, env, isResident);
 }
 
 async function answerEvent(event: HookEvent, request: HookRequest): Promise<Answer> {
@@ -131,7 +131,7 @@ async function answerInProject(
     history.saveSession({ id: sessionId, host, project, state, lastSeen: now });
     if (event.type === 'session-start') history.prune(now);
   });
-  return event.type === 'prompt' ? PASS : { ...PASS, message: briefing(settings, HOOK_ADAPTERS[host].suggest) };
+  return event.type === 'prompt' ? PASS : { ...PASS, message: briefing(situation, HOOK_ADAPTERS[host].suggest) };
 }
 
 async function answerMainCall(

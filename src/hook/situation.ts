@@ -1,5 +1,5 @@
 import { type Environment, expandPath, homeFolder } from '../config/folders';
-import { findProject, isInside, type Project, realPath } from '../config/project';
+import { findProject, isInside, type Project, realPath, repositoryTop } from '../config/project';
 import type { Settings } from '../config/schema';
 import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
 import type { Caller } from '../hosts/types';
@@ -58,6 +58,7 @@ function placesOf(host: HostName, project: Project, cwd: string, env: Environmen
       const real = isInside(absolute, project.checkout) ? absolute : realPath(absolute);
       return isInside(real, project.checkout) ? real : absolute;
     },
+    isInRepository: (folder) => repositoryTop(realPath(expandPath(folder, cwd, home))) !== undefined,
     isOrchestratorFile: (path, access) => HOOK_ADAPTERS[host].isOwnFile(path, access, project, env),
   };
 }

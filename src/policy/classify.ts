@@ -2,6 +2,7 @@ import { dirname, isAbsolute, relative } from 'node:path';
 import type { Settings } from '../config/schema';
 import { analyseCommandLine, strictest } from '../shell';
 import type { LookupKind, ShellPart, Verdict } from '../shell/types';
+import { movesSettings } from './moved-settings';
 import { judgeOwnCommand } from './own-commands';
 import { RULE_TOOLS, type RuleMatcher, type RuleSubject, ruleMatcher } from './rules';
 import { summarise, summarisePart } from './summary';
@@ -39,11 +40,21 @@ export function classify({ tool, ruleNames = [], action }: ToolCall, context: Cl
   const matchRule = ruleMatcher(context.settings.rules, context.places);
   const findings =
     action.type === 'shell'
-      ? analyseCommandLine(action.command, action.dialect).map((part) => judgePart(part, tool, matchRule, context))
+      ? judgeLine(analyseCommandLine(action.command, action.dialect), tool, matchRule, context)
       : [judgeTool(tool, ruleNames, action, matchRule, context.places)];
   const verdict = strictest(findings.map((finding) => finding.verdict));
   const decisive = findings.find((finding) => finding.verdict === verdict) ?? EMPTY_LINE;
   return { decisive, findings };
+}
+
+function judgeLine(parts: ShellPart[], tool: string, matchRule: RuleMatcher, context: ClassifyContext): Finding[] {
+  const findings = parts.map((part) => judgePart(part, tool, matchRule, context));
+  const delegations = findings.filter((finding) => finding.isDelegation);
+  // Other settings have other limits and permissions. With loops and functions, any part may run first.
+  if (delegations.length > 0 && parts.some(movesSettings)) {
+    for (const finding of delegations) finding.personsChoice = 'runs under other settings';
+  }
+  return findings;
 }
 
 function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, context: ClassifyContext): Finding {
@@ -70,12 +81,15 @@ function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, contex
   });
 }
 
-// Variables in front of the command could move it to other settings, with other limits and permissions.
-function judgeOwnPart({ spellings }: ShellPart, words: (string | null)[], context: ClassifyContext): Partial<Finding> {
-  const judged = judgeOwnCommand(words, context);
-  const movesSettings =
-    judged.isDelegation && spellings[0]?.some((word) => /^(?:ORCHESTRATOR_\w+|HOME|XDG_\w+)=/.test(word));
-  return movesSettings ? { ...judged, personsChoice: 'runs under other settings' } : judged;
+function judgeOwnPart(
+  { folder = '' }: ShellPart,
+  words: (string | null)[],
+  context: ClassifyContext,
+): Partial<Finding> {
+  return judgeOwnCommand(words, {
+    ...context,
+    hasWorkspaces: folder !== null && context.places.isInRepository(folder),
+  });
 }
 
 function judgeTool(

@@ -1,6 +1,7 @@
-import type { Level, Settings } from '../config/schema';
+import type { Level } from '../config/schema';
 import type { WorkerRole } from '../shell/types';
 import { truncate } from '../text/plain';
+import type { ClassifyContext } from './classify';
 import { RULE_TOOLS } from './rules';
 import type { Decision, Finding } from './types';
 
@@ -24,12 +25,20 @@ export const LEVEL_EFFECTS: Record<Level, string> = {
 };
 
 /** What the main agent is told about a violation, in at most 600 characters. */
-export function violationMessage(finding: Finding, decision: Decision, settings: Settings, suggest: Suggest): string {
+export function violationMessage(
+  finding: Finding,
+  decision: Decision,
+  context: ClassifyContext,
+  suggest: Suggest,
+): string {
+  const { settings, acceptsEdits, places } = context;
+  // Advice must not lead to a call that the person has to approve.
+  const orJob = acceptsEdits || places.isInRepository('') ? `, or ${DELEGATE_COMMAND}` : '';
   const role = finding.verdict.class === 'blocked' ? finding.verdict.role : 'explorer';
   const isOpen = decision.violation === 'breaker' || decision.openedBreaker;
   const rest = [
     standing(decision, settings.thresholds.circuit_breaker_violations),
-    `Delegate: ${suggest(role)}, or ${DELEGATE_COMMAND}; ask for a brief report.`,
+    `Delegate: ${suggest(role)}${orJob}; ask for a brief report.`,
     isOpen ? WAYS_OUT : ruleHint(finding, decision),
   ]
     .filter(Boolean)
@@ -46,16 +55,18 @@ export function personsChoiceMessage({ summary, personsChoice }: Finding, canAsk
 }
 
 /** What the main agent is told at the start of a session, in at most 150 words. */
-export function briefing({ level, delegation }: Settings, suggest: Suggest): string {
+export function briefing({ settings: { level, delegation }, places }: ClassifyContext, suggest: Suggest): string {
+  const aboutJobs =
+    delegation.route === 'jobs'
+      ? `Delegations become jobs in a copy of the repository. To commit or push, put ${KEEP_NATIVE} in the prompt.`
+      : `For work in a separate copy of the repository, run ${DELEGATE_COMMAND}.`;
   return [
     "This project's policy makes you the orchestrator: plan, delegate and review, and keep file dumps and logs out of your context.",
     `Delegate edits, tests, builds, commits, skills and MCP calls: ${suggest('coder')}.`,
     `Delegate exploration: ${suggest('explorer')}.`,
     'Give each worker a complete task and ask for a brief report. Workers are unrestricted.',
     "You may use read-only git, plan and memory files, workers' results, and one lookup at a time.",
-    delegation.route === 'jobs'
-      ? `Delegations become jobs in a copy of the repository. To commit or push, put ${KEEP_NATIVE} in the prompt.`
-      : `For work in a separate copy of the repository, run ${DELEGATE_COMMAND}.`,
+    ...(places.isInRepository('') ? [aboutJobs] : []),
     LEVEL_EFFECTS[level],
   ].join(' ');
 }

@@ -9,10 +9,13 @@ type Judgement = Pick<Finding, 'personsChoice' | 'isDelegation' | 'waitsForJob'>
 interface Session {
   settings: Settings;
   acceptsEdits: boolean;
+  /** Whether the command is known to run in a git repository, of which a job gets copies. */
+  hasWorkspaces: boolean;
 }
 
 const CHANGES_POLICY = 'changes the settings, the registration or the violations';
 const APPLIES = "changes the person's files";
+const WORKS_IN_PLACE = `${APPLIES} unless it runs in a git repository`;
 const COMPUTED = 'has a computed word, which may stand for a choice of theirs';
 
 const PERSONS_COMMANDS = new Map<string, string>([
@@ -21,6 +24,7 @@ const PERSONS_COMMANDS = new Map<string, string>([
     .map((name): [string, string] => [name, CHANGES_POLICY]),
   ['serve', 'opens the API to other programs'],
   ['worker', 'runs jobs of others on this machine'],
+  ['jobs retry', "renews a job's budget and runs its commands again"],
   ['jobs prune', 'deletes the results of jobs'],
 ]);
 const GROUPS = new Set(['config', 'jobs']);
@@ -60,15 +64,20 @@ function delegationChoice(words: Word[], session: Session): string | undefined {
   if (words.includes(null)) return COMPUTED;
   const rest = words.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word ?? '')?.slice(1) ?? [word ?? '']);
   const operands: string[] = [];
+  const flags: string[] = [];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const limitKey = [...LIMITS].find(([, { flag }]) => flag === word)?.[0];
     const value = limitKey || FLAGS_WITH_VALUE.has(word) ? rest.shift() : undefined;
     const choice = limitKey ? raisedLimit(limitKey, Number(value), session.settings) : flagChoice(word, session);
     if (choice) return choice;
-    if (word === '-' || !word.startsWith('-')) operands.push(word);
+    (word === '-' || !word.startsWith('-') || flags.at(-1) === '--' ? operands : flags).push(word);
   }
   // Alone, a computed word is the request: were it an option, the command would fail for want of one.
-  return operands.includes(ONE_COMPUTED_WORD) && operands.length > 1 ? COMPUTED : undefined;
+  return operands.includes(ONE_COMPUTED_WORD) && operands.length > 1 ? COMPUTED : placeChoice(flags, session);
+}
+
+function placeChoice(flags: string[], { hasWorkspaces, acceptsEdits }: Session): string | undefined {
+  return hasWorkspaces || acceptsEdits || flags.includes('--read-only') ? undefined : WORKS_IN_PLACE;
 }
 
 function flagChoice(word: string, { acceptsEdits }: Session): string | undefined {

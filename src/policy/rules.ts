@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Settings } from '../config/schema';
-import { MAX_PATH_LENGTH } from '../shell/paths';
+import { MAX_PATH_LENGTH } from '../shell/types';
 import { globMatcher } from './glob';
 import { matchesCommand, matchesWildcard, parseRule, type Rule } from './rule-syntax';
 import type { FileAccess, Places } from './types';

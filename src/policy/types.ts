@@ -34,6 +34,8 @@ export interface Places {
   home: string;
   /** A path as a call gives it, made absolute. */
   resolve(path: string): string;
+  /** Whether a folder, as a call gives it, is in a git repository. Elsewhere a job works in place. */
+  isInRepository(folder: string): boolean;
   /** Whether an absolute path is a plan, memory or result file, which the main agent may use freely. */
   isOrchestratorFile(path: string, access: FileAccess): boolean;
 }

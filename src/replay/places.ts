@@ -11,8 +11,10 @@ export function rememberedPlaces(project: Project, cwd: string, env: Environment
   const { places } = situationOf('claude', { isSubagent: false, acceptsEdits: false }, cwd, env, project);
   const resolved = memory<string>();
   const exempt = memory<boolean>();
+  const inRepository = memory<boolean>();
   return {
     ...places,
+    isInRepository: (folder) => inRepository(folder, () => places.isInRepository(folder)),
     resolve: (path) => resolved(path, () => places.resolve(path)),
     isOrchestratorFile(path, access) {
       // Plans, memories and results are told by their folder and their extension.

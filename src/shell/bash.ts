@@ -90,7 +90,7 @@ function addCommand(text: string, words: Word[], scope: Scope, found: Findings):
   const { verdict, spellings, unknownProgram, ownArguments, script, runs = [], movesTo } = judged;
   const folder = judged.elsewhere ? null : scope.shell.folder;
   const part: ShellPart = { text, verdict, spellings, ...locateFiles(folder, judged.files) };
-  if (ownArguments) part.ownArguments = ownArguments;
+  if (ownArguments) Object.assign(part, { ownArguments, folder });
   if (unknownProgram !== undefined) part.unknownProgram = unknownProgram;
   found.parts.push(part);
 

@@ -1,12 +1,9 @@
 import type { Outcome } from './program';
-import type { ShellPart } from './types';
+import { MAX_PATH_LENGTH, type ShellPart } from './types';
 import type { Word } from './words';
 
 /** Where the line has moved to: empty at its start, `null` once that can't be known. */
 export type Folder = string | null;
-
-/** No real path is longer, and a line of many `cd`s would otherwise take quadratic space. */
-export const MAX_PATH_LENGTH = 4096;
 
 const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 
@@ -20,7 +17,7 @@ export function isFile(word: Word): boolean {
   return word.value !== '-' && !isDevice(word);
 }
 
-/** The folder after a `cd`. */
+/** The folder after a `cd`. Without a limit, a line of many would take quadratic space. */
 export function moveTo(folder: Folder, target: Word | null): Folder {
   const moved = target && locate(folder, target);
   return moved !== null && moved.length <= MAX_PATH_LENGTH ? moved : null;

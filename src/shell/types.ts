@@ -32,9 +32,14 @@ export interface ShellPart {
   unknownProgram?: string;
   /** The arguments, when the program is `orchestrator` itself. A computed word is `null` or `ONE_COMPUTED_WORD`. */
   ownArguments?: (string | null)[];
+  /** With them, where a `cd` earlier in the line has gone: empty without one, `null` if that can't be known. */
+  folder?: string | null;
 }
 
 /** Stands for a computed word that is quoted, so that the shell cannot make several of it. No real word holds it. */
 export const ONE_COMPUTED_WORD = '\0';
 
 export type ShellDialect = 'bash' | 'powershell';
+
+/** No real path is longer. */
+export const MAX_PATH_LENGTH = 4096;

@@ -1,0 +1,22 @@
+import type { ShellPart } from '../shell/types';
+
+const VARIABLE =
+  /^(?:ORCHESTRATOR_\w+|HOME|XDG_\w+_HOME|(?:CLAUDE|OPENCODE)_CONFIG\w*|(?:CODEX|COPILOT|GEMINI_CLI)_HOME)$/;
+const SETS_VARIABLES = new Set(['export', 'declare', 'typeset', 'local', 'readonly', 'unset', 'read']);
+const ASSIGNMENT = /^(\w+)\+?=/;
+const DROPS_VARIABLES = /^(?:-[iu]|-$|--ignore-environment|--unset)/;
+
+/** Whether a part may set or unset a variable that says where our settings, or a host's rules, are read from. */
+export function movesSettings({ spellings }: ShellPart): boolean {
+  const [typed = [], command = []] = [spellings[0], spellings.at(-1)];
+  const [program = '', ...operands] = command;
+  const prefix = typed.slice(0, typed.length - operands.length);
+  // A line of assignments alone has no program.
+  const assignments = ASSIGNMENT.test(program) ? command : prefix;
+  if (assignments.some((word) => VARIABLE.test(ASSIGNMENT.exec(word)?.[1] ?? ''))) return true;
+  if (prefix.some((word) => /(?:^|\/)env$/.test(word)) && prefix.some((word) => DROPS_VARIABLES.test(word)))
+    return true;
+  // As in `export $(cat .env)`, a computed name may be any.
+  const mayBeOurs = (word: string): boolean => /^[$`]/.test(word) || VARIABLE.test(ASSIGNMENT.exec(word)?.[1] ?? word);
+  return SETS_VARIABLES.has(program) && operands.some(mayBeOurs);
+}
