@@ -2,14 +2,14 @@
 // CommonJS and one file, because Node starts that sooner, and the hook runs before every tool call.
 const [command, ...args] = process.argv.slice(2);
 const runCli = () => import('../dist/cli.js');
-if (command === 'status' && args.every((arg) => arg === '--json')) runStatus();
+if (['status', 'statusline'].includes(command) && args.every((arg) => arg === '--json')) runReport();
 else if (command !== 'hook' || !tryHook()) runCli();
 
 // The whole CLI explains a fault.
-function runStatus() {
+function runReport() {
   process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? 0 : 1));
-  const { bundle, cache } = load('status', 'status');
-  bundle.runStatus(args.length > 0, cache).catch(runCli);
+  const { bundle, cache } = load(command, command);
+  bundle.run(args.length > 0, cache).catch(runCli);
 }
 
 function tryHook() {

@@ -58,6 +58,7 @@ export async function buildHook(shared: BuildOptions): Promise<void> {
       hook: 'src/hook/main.ts',
       resident: 'src/resident/main.ts',
       status: 'src/cli/commands/policy/status-main.ts',
+      statusline: 'src/cli/commands/insight/statusline-main.ts',
     },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
@@ -66,7 +67,7 @@ export async function buildHook(shared: BuildOptions): Promise<void> {
     plugins: [lazyImports, dropUnusedFormatter],
     define: { ...shared.define, 'import.meta.dirname': '__dirname' },
   });
-  for (const name of ['hook', 'status']) {
+  for (const name of ['hook', 'status', 'statusline']) {
     writeFileSync(`dist/${name}.fn.js`, asFunction(readFileSync(`dist/${name}.cjs`, 'utf8')));
   }
 }

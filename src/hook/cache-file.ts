@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Script } from 'node:vm';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../config/folders';
@@ -28,4 +28,12 @@ export function saveCacheFile(file: string, content: Buffer | string): void {
   const draft = `${file}.${process.pid}`;
   writeFileSync(draft, content, { mode: PRIVATE_FILE, flush: true });
   renameSync(draft, file);
+}
+
+/** Saves a command's compiled code, but only where the hook already keeps its own. */
+export function saveCodeBesideHooks(cache?: Cache): void {
+  if (!cache || cache.hasCode || !existsSync(dirname(cache.file))) return;
+  try {
+    saveCacheFile(`${cache.file}.code`, cache.script.createCachedData());
+  } catch {}
 }

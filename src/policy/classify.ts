@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative } from 'node:path';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
 import type { Settings } from '../config/schema';
 import { analyseCommandLine, strictest } from '../shell';
 import type { LookupKind, ShellPart, Verdict } from '../shell/types';
@@ -35,6 +35,21 @@ const TOOL_VERDICTS: Record<Exclude<ToolAction['type'], 'lookup'>, Verdict> = {
 
 const EMPTY_LINE: Finding = { summary: '', verdict: { class: 'allowed', reason: 'runs nothing' } };
 
+/** Summarised only when that is read: a long line has many parts, and a replay many calls, of which few are shown. */
+class LazyFinding implements Finding {
+  private known?: string;
+
+  constructor(
+    public verdict: Verdict,
+    private readonly describe: () => string,
+  ) {}
+
+  get summary(): string {
+    this.known ??= this.describe();
+    return this.known;
+  }
+}
+
 /** Gives a call its class, with the findings that led to it. Depends on no history. */
 export function classify({ tool, ruleNames = [], action }: ToolCall, context: ClassifyContext): Classification {
   const matchRule = ruleMatcher(context.settings.rules, context.places);
@@ -58,23 +73,15 @@ function judgeLine(parts: ShellPart[], tool: string, matchRule: RuleMatcher, con
 }
 
 function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, context: ClassifyContext): Finding {
-  let summary: string | undefined;
-  const base = {
-    // Lazy: a long line has many parts, and only the decisive one is shown.
-    get summary(): string {
-      summary ??= summarisePart(part);
-      return summary;
-    },
-    verdict: part.verdict,
-  };
+  const finding = new LazyFinding(part.verdict, () => summarisePart(part));
   // No rule reaches our own commands: they are the way out of any policy.
-  if (part.ownArguments) return Object.assign(base, judgeOwnPart(part, part.ownArguments, context));
+  if (part.ownArguments) return Object.assign(finding, judgeOwnPart(part, part.ownArguments, context));
   const subject = {
     tools: part.spellings.length > 0 ? [tool, RULE_TOOLS.shell] : [],
     texts: part.spellings.map((words) => words.join(' ')),
     files: part.files,
   };
-  return Object.assign(base, {
+  return Object.assign(finding, {
     verdict: refine(part.verdict, subject, matchRule, context.places),
     allowRule: commandRule(part),
     isUnknown: part.unknownProgram !== undefined,
@@ -114,13 +121,12 @@ function judgeTool(
       ? undefined
       : match;
   };
-  return {
-    summary: summarise([tool, shownPath ?? subject.texts?.[0]].filter(Boolean).join(' ')),
-    verdict: refine(builtIn, subject, guardedMatch, places),
+  const describe = (): string => summarise([tool, shownPath ?? subject.texts?.[0]].filter(Boolean).join(' '));
+  return Object.assign(new LazyFinding(refine(builtIn, subject, guardedMatch, places), describe), {
     allowRule: toolRule(tool, action, shownPath),
     isUnknown: action.type === 'unknown',
     isDelegation: action.type === 'delegate',
-  };
+  });
 }
 
 function toolSubject(tool: string, action: ToolAction): RuleSubject {
@@ -174,6 +180,7 @@ function toolRule(tool: string, action: ToolAction, path: string | undefined): s
 }
 
 function relativeTo(root: string, path: string): string {
+  if (path.startsWith(root + sep)) return path.slice(root.length + 1);
   const inside = relative(root, path);
   return inside.startsWith('..') ? path : inside;
 }

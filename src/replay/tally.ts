@@ -1,8 +1,7 @@
 import { type DeniedCalls, deniedCalls, MOST_DENIED } from '../insight/denied';
 import { summarise } from '../policy/summary';
-import type { Classification, Decision, Outcome } from '../policy/types';
+import type { Classification, Decision, Finding, Outcome } from '../policy/types';
 import type { CallClass } from '../shell/types';
-import type { Denials } from '../store/history-tallies';
 
 export interface ReplayCounts {
   calls: number;
@@ -28,7 +27,7 @@ export class ReplayTally {
     result_bytes: { total: 0, kept_out: 0 },
   };
   readonly skippedLines = { subagent: 0, other: 0, unreadable: 0 };
-  private readonly denials = new Map<string | undefined, Denials>();
+  private readonly denials = new Map<string | undefined, { count: number; latest: Finding }>();
   private readonly awaited = new Map<string, Outcome>();
 
   addCall(callId: string | undefined, { decisive, findings }: Classification, decision: Decision): void {
@@ -41,9 +40,8 @@ export class ReplayTally {
     if (this.awaited.size >= MAX_AWAITED) this.awaited.clear();
     if (callId) this.awaited.set(callId, decision.outcome);
     if (decision.outcome !== 'deny') return;
-    const { allowRule: rule, summary, verdict } = decisive;
-    const count = (this.denials.get(rule)?.count ?? 0) + 1;
-    this.denials.set(rule, { count, rule, summary, reason: verdict.reason });
+    const count = (this.denials.get(decisive.allowRule)?.count ?? 0) + 1;
+    this.denials.set(decisive.allowRule, { count, latest: decisive });
   }
 
   addResult(callId: string, bytes: number): void {
@@ -57,6 +55,8 @@ export class ReplayTally {
     return [...this.denials.values()]
       .sort((a, b) => b.count - a.count)
       .slice(0, MOST_DENIED)
-      .map((denials) => deniedCalls({ ...denials, reason: summarise(denials.reason) }));
+      .map(({ count, latest: { allowRule: rule, summary, verdict } }) =>
+        deniedCalls({ count, rule, summary, reason: summarise(verdict.reason) }),
+      );
   }
 }

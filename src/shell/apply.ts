@@ -28,7 +28,8 @@ export function applyRow(program: Program, args: Word[], piped: boolean, parent?
   if (program.opaque) return program.judge?.({ args, options: [], operands: args, does, piped }) ?? { verdict: does };
   if (asksForVersion(program, args, parent === undefined)) return { verdict: VERSION };
   const syntax = inherit(program, parent);
-  const call: Call = { args, ...parseOptions(args, syntax), does, piped };
+  const { options, operands } = parseOptions(args, syntax);
+  const call: Call = { args, options, operands, does, piped };
   if (has(call, '--help -help')) return { verdict: HELP };
 
   const outcome =
@@ -41,7 +42,8 @@ export function applyRow(program: Program, args: Word[], piped: boolean, parent?
 
 function inherit(program: Program, parent: OptionSyntax | undefined): OptionSyntax {
   return {
-    ...program,
+    attached: program.attached,
+    paired: program.paired,
     valued: parent?.valued ? `${parent.valued} ${program.valued ?? ''}` : program.valued,
     unbundled: program.unbundled ?? parent?.unbundled,
     stops: program.stops ?? program.sub !== undefined,

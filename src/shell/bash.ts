@@ -89,7 +89,8 @@ function addCommand(text: string, words: Word[], scope: Scope, found: Findings):
   const judged = judgeCommand(words, scope.piped, scope.depth);
   const { verdict, spellings, unknownProgram, ownArguments, script, runs = [], movesTo } = judged;
   const folder = judged.elsewhere ? null : scope.shell.folder;
-  const part: ShellPart = { text, verdict, spellings, ...locateFiles(folder, judged.files) };
+  const part: ShellPart = { text, verdict, spellings };
+  if (judged.files) Object.assign(part, locateFiles(folder, judged.files));
   if (ownArguments) Object.assign(part, { ownArguments, folder });
   if (unknownProgram !== undefined) part.unknownProgram = unknownProgram;
   found.parts.push(part);

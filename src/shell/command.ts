@@ -27,7 +27,7 @@ export function judgeCommand(words: Word[], piped: boolean, depth: number): Judg
     return { verdict: blocked('runs a command whose name is computed'), spellings, ...own };
   }
   if (isLookalike(first.value, name, outcome)) return { verdict: RUNS_CODE, spellings };
-  if (!outcome.wraps?.length) return { ...outcome, spellings };
+  if (!outcome.wraps?.length) return { spellings, ...outcome };
 
   const inner = judgeCommand(outcome.wraps, piped, deeper(depth));
   return { ...inner, elsewhere: inner.elsewhere || outcome.elsewhere, spellings: spellings.concat(inner.spellings) };

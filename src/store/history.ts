@@ -102,6 +102,16 @@ export class History {
     ).run(id, host, project.root, project.checkout, JSON.stringify(state), lastSeen);
   }
 
+  /** Empties the lookup window and the violations of one session, or of all of a project's. Gives their number. */
+  resetSessions(column: 'id' | 'project', value: string): number {
+    // Most are empty already, and rewriting them would be most of the work.
+    const emptied = "json_set(state, '$.recent', json('[]'), '$.violations', json('[]'))";
+    this.sql(`UPDATE sessions SET state = ${emptied} WHERE ${column} = ? AND state != ${emptied}`).run(value);
+    return (
+      this.sql<{ count: number }>(`SELECT count(*) AS count FROM sessions WHERE ${column} = ?`).get(value)?.count ?? 0
+    );
+  }
+
   /** The record of a call that the host has delivered before. */
   earlierDelivery(call: Pick<CallRecord, 'session_id' | 'call_id' | 'summary' | 'class'>): CallRecord | undefined {
     return this.sql<CallRecord>(

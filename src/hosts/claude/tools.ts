@@ -52,11 +52,12 @@ const inputSchema = z.object({
   description: looseText,
   prompt: looseText,
 });
+const anyInputSchema = z.catch(inputSchema, {});
 const shellSchema = z.object({ command: z.string() });
 
 /** What one of Claude Code's tool calls does. */
 export function actionOf(tool: string, rawInput: unknown, isPlanning = false): Action {
-  const input = z.catch(inputSchema, {}).parse(rawInput);
+  const input = anyInputSchema.parse(rawInput);
   const path = input.file_path ?? input.notebook_path ?? input.path;
   const kind = LOOKUPS.get(tool);
   if (kind) return { type: 'lookup', kind, path, url: input.url };

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { UserError } from '../../../errors';
-import { NEW_SESSION } from '../../../policy/session';
-import { type History, withExistingHistory } from '../../../store/history';
+import { withExistingHistory } from '../../../store/history';
 import { projectHere } from '../../here';
 import { print } from '../../output';
 
@@ -11,16 +10,14 @@ export function resetViolationsCommand(program: Command): void {
     .description("close the circuit breaker and clear the count, in all of this project's sessions")
     .option('--session <id>', 'only this session')
     .action(({ session }: { session?: string }) => {
-      const count = withExistingHistory(process.env, (history) => history.transaction(() => reset(history, session)));
+      const count = withExistingHistory(process.env, (history) =>
+        session === undefined
+          ? history.resetSessions('project', projectHere().root)
+          : history.resetSessions('id', session),
+      );
       if (session !== undefined && !count) {
         throw new UserError(`there is no session "${session}". \`orchestrator status\` lists them.`);
       }
       print(`Reset ${count ?? 0} ${count === 1 ? 'session' : 'sessions'}.`);
     });
-}
-
-function reset(history: History, id: string | undefined): number {
-  const sessions = id === undefined ? history.sessionsOf(projectHere()) : [history.session(id) ?? []].flat();
-  for (const session of sessions) history.saveSession({ ...session, state: { ...session.state, ...NEW_SESSION } });
-  return sessions.length;
 }
