@@ -53,7 +53,9 @@ const taskResult = z.object({
   output: z.string(),
   attempts: z.number(),
   child_job_ids: z.array(z.string()),
-  refused: z.array(z.string()).describe('rules that would have allowed the calls that the host refused'),
+  refused: z
+    .array(z.string())
+    .describe('the calls that the host refused, as rules that would allow them; " [forbidden]" follows where none can'),
 });
 const results = z.object({ tasks: z.array(taskResult) }).meta({ id: 'Results' });
 

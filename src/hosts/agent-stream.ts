@@ -1,11 +1,10 @@
 import { type Code, codeOfStatus } from '../jobs/codes';
-import type { AttemptEvent } from '../jobs/dispatcher';
 import type { Amounts, Measure } from '../jobs/usage';
 import type { ToolCall } from '../policy/types';
 import { toolCallLine, toolResultLine } from './log-lines';
 import { valueAt } from './payload';
 import { mayChangeFiles, rulesForCall } from './refusals';
-import type { AgentEnding } from './worker-types';
+import type { AgentEnding, Report } from './worker-types';
 
 export const TOKENS: Measure[] = ['input_tokens', 'output_tokens'];
 
@@ -29,7 +28,7 @@ export class AgentStream {
   private madeChanges = false;
 
   constructor(
-    private readonly report: (event: AttemptEvent) => void,
+    private readonly report: Report,
     private readonly callOf: (tool: string, input: unknown) => ToolCall,
   ) {}
 
@@ -55,12 +54,16 @@ export class AgentStream {
     const call = this.openCalls.get(id);
     this.openCalls.delete(id);
     if (call && result === 'done') this.madeChanges ||= mayChangeFiles(call.action);
+    if (call?.action.type === 'edit' && result === 'done') this.report({ type: 'edited', paths: call.action.paths });
     // No rule would allow a tool that the model has made up.
-    if (call && result === 'refused' && call.action.type !== 'unknown')
-      for (const rule of rulesForCall(call)) this.refused.add(rule);
+    if (call && result === 'refused' && call.action.type !== 'unknown') this.refuse(call);
     this.report({ type: 'log', text: toolResultLine(output, result !== 'done') });
     this.report({ type: 'tool-used', id });
     this.report({ type: 'tool-end', id });
+  }
+
+  refuse(call: ToolCall): void {
+    for (const rule of rulesForCall(call)) this.refused.add(rule);
   }
 
   ending(unknown: Measure[]): AgentEnding {
@@ -77,8 +80,8 @@ export class AgentStream {
     return { code: code ?? otherwise, message, retryAfterMs, text: '', ...facts };
   }
 
-  // A model may send input that the tool's own schema refuses.
-  private looseCall(tool: string, input: unknown): ToolCall {
+  /** A model may send input that the tool's own schema refuses. */
+  looseCall(tool: string, input: unknown): ToolCall {
     try {
       return this.callOf(tool, input);
     } catch {

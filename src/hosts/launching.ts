@@ -60,6 +60,11 @@ export function ownCommandFile({ env }: AgentPlace): string {
   return join(env.PATH?.split(delimiter)[0] ?? '/', 'orchestrator');
 }
 
+/** The flag that opens the whole workspace to an agent that starts in a folder of it. */
+export function wholeWorkspace(flag: string, { cwd, top }: AgentPlace): string[] {
+  return cwd === top ? [] : [`${flag}=${top}`];
+}
+
 export function withoutVariables(env: Environment, names: RegExp): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
 }

@@ -6,8 +6,13 @@ import { analyseCommandLine } from '../shell';
 /** The rules that would allow a refused call. */
 export function rulesForCall({ tool, action, ruleNames = [] }: ToolCall): string[] {
   if (action.type === 'shell') return rulesForCommand(action.command);
-  const path = action.type === 'edit' ? action.paths[0] : undefined;
-  return [path ? `${RULE_TOOLS.edit}(${isAbsolute(path) ? '/' : ''}${path})` : (ruleNames[0] ?? tool)];
+  const forPath = (name: string, path: string): string => `${name}(${isAbsolute(path) ? '/' : ''}${path})`;
+  if (action.type === 'edit' && action.paths.length > 0)
+    return action.paths.map((path) => forPath(RULE_TOOLS.edit, path));
+  if (action.type === 'lookup' && action.path) return [forPath(RULE_TOOLS.read, action.path)];
+  const name = ruleNames[0] ?? tool;
+  const url = action.type === 'lookup' ? action.url : undefined;
+  return [url && URL.canParse(url) ? `${name}(domain:${new URL(url).hostname})` : name];
 }
 
 // One for each command in the line that does more than look.

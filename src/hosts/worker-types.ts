@@ -14,6 +14,8 @@ export interface HostRules {
   deny: string[];
   /** Other guards that a copy of the checkout would lose, in the host's own form. */
   guards?: Record<string, unknown>;
+  /** The person's own folder, with the files that git ignores. */
+  folder?: string;
 }
 
 /** What an agent is to do, and may do. */
@@ -65,6 +67,9 @@ export interface AgentEnding extends Ending {
   madeChanges: boolean;
 }
 
+/** Takes what a reader learns. `edited` has the files that an edit tool wrote, as the agent named them. */
+export type Report = (event: AttemptEvent | { type: 'edited'; paths: string[] }) => void;
+
 /** Turns one run's stream of JSON lines into usage, a log and an ending. */
 export interface StreamReader {
   /** Takes one line. Gives `false` for one that only repeats what others carry, and so doesn't count as output. */
@@ -89,5 +94,5 @@ export interface WorkerAdapter {
   deniesChange?(rules: HostRules, top: string, env: Environment): (path: string) => boolean;
   launch(work: AgentWork, place: AgentPlace): Launch;
   /** `report` takes raw log text: the caller redacts it. */
-  reader(report: (event: AttemptEvent) => void, place: AgentPlace): StreamReader;
+  reader(report: Report, place: AgentPlace): StreamReader;
 }

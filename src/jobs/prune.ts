@@ -1,8 +1,11 @@
 import { rm } from 'node:fs/promises';
+import { attemptFolders, attemptsWithFolders } from '../workers/attempt-folders';
+import { discard } from '../workers/discard';
 import type { Checkout } from '../workers/git';
 import { changesOf } from './changes';
 import type { Engine } from './engine';
 import { runFolder } from './logs';
+import type { JobRecord } from './records';
 
 const DAY_MS = 86_400_000;
 
@@ -15,14 +18,11 @@ export async function prune(
 ): Promise<{ removed: string[]; kept_unapplied: string[] }> {
   const { ledger, storeOf } = services;
   const old = ledger.runsEndedBefore(Date.now() - olderThanDays * DAY_MS);
-  const kept = new Set(
-    old.filter(
-      (job) =>
-        !evenUnapplied &&
-        !job.discardedAt &&
-        changesOf(job, services).some((change) => change.kept_apart || !job.appliedAt),
-    ),
-  );
+  const unsaved = attemptsWithFolders(state).map((id) => ({ id, runId: ledger.runOfAttempt(id) }));
+  const hasUnapplied = (job: JobRecord): boolean =>
+    unsaved.some(({ runId }) => runId === job.id) ||
+    changesOf(job, services).some((change) => change.kept_apart || !job.appliedAt);
+  const kept = new Set(old.filter((job) => !evenUnapplied && !job.discardedAt && hasUnapplied(job)));
   const removed = old.filter((job) => !kept.has(job));
   ledger.transaction(() => {
     for (const { id } of removed) ledger.removeRun(id);
@@ -30,6 +30,8 @@ export async function prune(
   const byCheckout = new Map<string, { checkout: Checkout; ids: string[] }>();
   for (const { id, terms } of removed) {
     await rm(runFolder(state, id), { recursive: true, force: true });
+    for (const attempt of unsaved.filter(({ runId }) => runId === id))
+      await discard(attemptFolders(state, attempt.id).own);
     if (!terms.checkout) continue;
     const group = byCheckout.get(terms.checkout.top) ?? { checkout: terms.checkout, ids: [] };
     group.ids.push(id);

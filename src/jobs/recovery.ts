@@ -1,5 +1,5 @@
 import type { Environment } from '../config/folders';
-import type { Commit } from '../workers/git';
+import type { Saved } from '../workers/save-changes';
 import { carryOn } from './carry-on';
 import type { Ending } from './codes';
 import type { Engine } from './engine';
@@ -15,7 +15,7 @@ const LOST: Ending = { code: 'worker_lost', message: 'the coordinator ended befo
 export const AGENT_MEASURES: Measure[] = ['cost_usd', 'model_calls', 'tool_calls', 'input_tokens', 'output_tokens'];
 
 /** Ends an attempt's processes and removes its workspace, and gives the files that were in it. */
-export type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Commit | undefined>;
+export type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Saved>;
 
 /** Settles what an earlier coordinator left unfinished. Work on other machines goes on; local work ends as lost. */
 export async function recover(engine: Engine, env: Environment, salvage: Salvage): Promise<void> {
@@ -32,17 +32,20 @@ async function recoverJob(
 ): Promise<void> {
   const { ledger } = services;
   const lost = ledger.attemptsOf(job.id).filter((attempt) => !attempt.ending);
+  const endings = new Map<string, Ending>();
   await Promise.all(
     lost.map(async (attempt) => {
-      const result = changeBetween(attempt.base, await salvage(attempt, job))?.to;
-      ledger.saveAttempt({ ...attempt, result, ending: LOST, endedAt: Date.now() });
+      const { result, fault } = await salvage(attempt, job);
+      const ending = fault ? { ...LOST, message: fault } : LOST;
+      endings.set(attempt.taskId, ending);
+      ledger.saveAttempt({ ...attempt, result: changeBetween(attempt.base, result)?.to, ending, endedAt: Date.now() });
     }),
   );
   await keepChanges(job, services);
   ledger.durably(() => {
     const tasks = ledger.tasksOf(job.id);
     for (const task of tasks.filter(({ ending }) => !ending)) {
-      task.ending = LOST;
+      task.ending = endings.get(task.spec.id) ?? LOST;
       ledger.saveTask(job.id, task);
       const hadAgent = task.attempts > 0 && task.spec.prompt !== undefined;
       if (hadAgent) addUnknown(job.usage, AGENT_MEASURES);

@@ -6,7 +6,7 @@ import { findProject, realPath } from '../config/project';
 import { messageOf } from '../errors';
 import { DEFAULT_HOST, HOST_NAMES, type HostName, isHostName } from '../hosts/hook-adapters';
 import { readHostRules } from '../hosts/workers';
-import { findCheckout } from '../workers/git';
+import { type Checkout, findCheckout, isIgnored } from '../workers/git';
 import { Refusal } from './codes';
 import type { Terms } from './records';
 import { workersAt } from './recursion';
@@ -21,7 +21,7 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
   const { settings, sources, invalidFiles } = loadSettings(findProject(cwd, env), env);
   // Going on without the file could mean a higher limit than the person set.
   if (invalidFiles.length > 0) throw new Refusal('invalid_request', invalidFiles.join('; '));
-  const checkout = config.in_place ? undefined : await findCheckout(cwd).catch(refuseFolder);
+  const checkout = config.in_place ? undefined : await checkoutOf(cwd).catch(refuseFolder);
   const limits = mapLimits(JOB_LIMITS, (_, name) => config[name] ?? settings[name]);
   const personChoseWorkers = config.max_workers ?? sources.get('max_workers')?.some((layer) => layer !== 'team');
   const maxWorkers = checkout || personChoseWorkers ? limits.max_workers : 1;
@@ -79,6 +79,14 @@ function refuseWidening(parent: Terms, config: JobConfig): void {
 function checkedHost(name: string): HostName {
   if (isHostName(name)) return name;
   throw new Refusal('invalid_request', `the setting worker.agent: expected one of ${HOST_NAMES.join(', ')}`);
+}
+
+async function checkoutOf(cwd: string): Promise<Checkout | undefined> {
+  const checkout = await findCheckout(cwd);
+  if (!checkout || !(await isIgnored(checkout))) return checkout;
+  throw new Error(
+    `the repository at ${checkout.top} ignores this folder, so a workspace would lack it. Use --in-place`,
+  );
 }
 
 function refuseFolder(error: unknown): never {

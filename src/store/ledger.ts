@@ -158,6 +158,11 @@ export class Ledger {
     return this.read(`SELECT ${ATTEMPT_COLUMNS} FROM attempts WHERE job_id = ? ORDER BY position`, jobId);
   }
 
+  runOfAttempt(attemptId: string): string | undefined {
+    const sql = 'SELECT run_id FROM attempts JOIN jobs ON jobs.id = job_id WHERE attempts.id = ?';
+    return this.sql<{ run_id: string }>(sql).get(attemptId)?.run_id;
+  }
+
   /** The progress of a job that has ended. */
   finalProgress(jobId: string): Progress {
     const sql = `SELECT count(*) AS total, 0 AS running, count(code) AS ended, count(*) FILTER (WHERE code = 'ok') AS ok

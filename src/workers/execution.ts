@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { PRIVATE_FOLDER } from '../config/folders';
@@ -7,12 +7,14 @@ import { messageOf } from '../errors';
 import type { AttemptContext, AttemptSpec, Outcome, RunningAttempt } from '../jobs/dispatcher';
 import { someOf } from '../jobs/wording';
 import { truncate } from '../text/plain';
+import type { AttemptFolders } from './attempt-folders';
 import { AttemptLog } from './attempt-log';
 import { discard } from './discard';
 import { type Change, type Checkout, type Commit, type SnapshotStore, Workspace } from './git';
 import type { Reaper } from './process/reaper';
 import { runAgent } from './run-agent';
 import { runCommand } from './run-command';
+import { type Saved, saveChanges } from './save-changes';
 import { warmHook } from './warm-hook';
 import type { WorkContext, WorkOutcome } from './work';
 import { workerEnv } from './worker-env';
@@ -25,16 +27,17 @@ export interface WorkerHost {
   commandFolder: string;
   reaper: Reaper;
   storeOf(checkout: Checkout): SnapshotStore;
-  foldersOf(attemptId: string): { own: string; workspace: string };
+  foldersOf(attemptId: string): AttemptFolders;
 }
 
 /** One attempt on this machine, from its workspace to its last process. */
 export class Execution implements RunningAttempt {
   readonly outcome: Promise<Outcome>;
   private workspace?: Workspace;
+  private ignoredAfterSetup: string[] = [];
   /** Snapshots, children's changes and the final capture take turns. */
   private readonly inTurn = pLimit(1);
-  private readonly folders: ReturnType<WorkerHost['foldersOf']>;
+  private readonly folders: AttemptFolders;
   private readonly work: WorkContext;
 
   constructor(
@@ -46,7 +49,8 @@ export class Execution implements RunningAttempt {
     this.folders = host.foldersOf(spec.id);
     const cwd = place.type === 'in-place' ? place.cwd : join(this.folders.workspace, place.checkout.prefix);
     const env = workerEnv(baseEnv, spec, cwd, host);
-    this.work = { cwd, env, marker, signal, report, reaper: host.reaper, log: new AttemptLog(env, report) };
+    const onEdit = (paths: string[]): void => this.workspace?.include(paths);
+    this.work = { cwd, env, marker, signal, report, onEdit, reaper: host.reaper, log: new AttemptLog(env, report) };
     this.outcome = this.run();
   }
 
@@ -69,7 +73,7 @@ export class Execution implements RunningAttempt {
     const done = await this.perform().catch(
       (error): WorkOutcome => ({ code: 'task_failed', message: messageOf(error), output: '' }),
     );
-    const { madeChanges: _, ...outcome } = await this.inTurn(() => this.finalise(done));
+    const { madeChanges: _, ...outcome } = await this.finalise(done);
     log.close();
     return {
       ...outcome,
@@ -92,10 +96,12 @@ export class Execution implements RunningAttempt {
         : runAgent(work, { top: cwd, scratch }, this.work);
     }
     this.workspace = await Workspace.create(this.host.storeOf(place.checkout), place.base, top, signal);
-    // Git keeps no empty or ignored folder.
+    writeFileSync(this.folders.ready, '');
+    // Git keeps no empty folder.
     mkdirSync(cwd, { recursive: true });
     const setup = place.setup ? await runCommand(place.setup, { ...this.work, cwd: top }) : undefined;
     if (setup && setup.code !== 'ok') return { ...setup, message: `worker.setup failed: ${setup.message}` };
+    if (setup) this.ignoredAfterSetup = await this.workspace.ignored();
     if (work.type === 'run') return runCommand(work.command, this.work);
     const protectedFolder = isInside(top, place.checkout.top) ? undefined : place.checkout.top;
     return runAgent(work, { top, scratch, protectedFolder }, this.work);
@@ -104,19 +110,28 @@ export class Execution implements RunningAttempt {
   /** Saves the changes and removes the workspace. It runs however the work ended. */
   private async finalise(done: WorkOutcome): Promise<Outcome & WorkOutcome> {
     const { workspace } = this;
-    this.workspace = undefined;
-    let result: Commit | undefined;
-    try {
-      result = await workspace?.capture();
-    } catch (error) {
-      const message = `its changes could not be saved, and are left in ${workspace?.folder}: ${messageOf(error)}`;
-      return { ...done, code: 'task_failed', message };
-    }
-    await workspace?.close();
+    let ignored: string[] = [];
+    const capture = async (open: Workspace): Promise<Commit> => {
+      this.workspace = undefined;
+      const result = await open.capture();
+      if (done.code === 'ok' && result === open.base) ignored = await open.ignored();
+      return result;
+    };
+    const { result, fault }: Saved = workspace
+      ? await saveChanges(workspace, () => this.inTurn(capture, workspace))
+      : {};
+    if (fault) return { ...done, code: 'task_failed', message: fault };
     const deleted = discard(this.folders.own);
     // A stop promises that nothing is left. A result needn't wait for that.
     if (this.work.signal.aborted) await deleted;
-    return { ...done, ...this.refusalEnding(done, result), result };
+    return { ...done, ...this.ignoredNote(ignored), ...this.refusalEnding(done, result), result };
+  }
+
+  // Or "no changes" would hide that its work is gone.
+  private ignoredNote(ignored: string[]): Partial<Outcome> {
+    const before = new Set(this.ignoredAfterSetup);
+    const written = ignored.filter((name) => !before.has(name));
+    return written.length > 0 ? { message: `not kept, as git ignores it: ${someOf(written)}` } : {};
   }
 
   // A host reports success even when it refused the agent all that it tried.
@@ -127,10 +142,4 @@ export class Execution implements RunningAttempt {
     if (code !== 'ok' || refused.length === 0 || hasChanged || isReadOnly) return {};
     return { code: 'permission_denied', message: `it changed nothing, and the host refused ${someOf(refused)}` };
   }
-}
-
-/** Removes an attempt's folder, with its workspace. */
-export async function removeAttemptFolder(folder: string, workspace?: Workspace): Promise<void> {
-  await workspace?.close();
-  await discard(folder);
 }

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../jobs/dispatcher';
-import { Execution, removeAttemptFolder, type WorkerHost } from './execution';
+import { type AttemptFolders, attemptFolders } from './attempt-folders';
+import { discard } from './discard';
+import { Execution, type WorkerHost } from './execution';
 import { type Checkout, type Commit, type SnapshotStore, Workspace } from './git';
 import { endTree } from './process/end-tree';
 import { Reaper } from './process/reaper';
+import { type Saved, saveChanges } from './save-changes';
 import { writeCommandFolder } from './worker-env';
 
 /** Runs attempts on this machine. As a dispatcher it is the embedded default. */
@@ -24,24 +27,19 @@ export class Executor implements Dispatcher, WorkerHost {
     return new Execution(spec, context, this);
   }
 
-  foldersOf(attemptId: string): { own: string; workspace: string } {
-    const own = join(this.folder, 'workspaces', attemptId);
-    return { own, workspace: join(own, 'tree') };
+  foldersOf(attemptId: string): AttemptFolders {
+    return attemptFolders(this.folder, attemptId);
   }
 
-  /** Cleans up after an attempt whose executor was killed, and gives the files that were in its workspace. */
-  async salvage(
-    attempt: { id: string; marker: string; base?: Commit },
-    checkout?: Checkout,
-  ): Promise<Commit | undefined> {
+  /** Cleans up after an attempt whose executor was killed, and saves the files that were in its workspace. */
+  async salvage(attempt: { id: string; marker: string; base?: Commit }, checkout?: Checkout): Promise<Saved> {
     await endTree({ marker: attempt.marker });
-    const { own, workspace: top } = this.foldersOf(attempt.id);
+    const { own, workspace: top, ready } = this.foldersOf(attempt.id);
+    // In one that was never ready, the missing files would look deleted.
     const workspace =
-      checkout && attempt.base && existsSync(top)
-        ? Workspace.open(this.storeOf(checkout), attempt.base, top)
-        : undefined;
-    const result = await workspace?.capture().catch(() => undefined);
-    await removeAttemptFolder(own, workspace);
-    return result;
+      checkout && attempt.base && existsSync(ready) && Workspace.open(this.storeOf(checkout), attempt.base, top);
+    const saved = workspace ? await saveChanges(workspace, () => workspace.capture()) : {};
+    if (!saved.fault) await discard(own);
+    return saved;
   }
 }

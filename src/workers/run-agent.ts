@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { isRecord } from '../config/json-file';
-import type { AgentPlace, AgentWork, StreamReader } from '../hosts/worker-types';
+import type { AgentPlace, AgentWork, Report, StreamReader } from '../hosts/worker-types';
 import { WORKER_ADAPTERS } from '../hosts/workers';
 import { hookCommand } from '../install/command';
-import type { AttemptEvent } from '../jobs/dispatcher';
 import { truncate } from '../text/plain';
 import { METERED_VARIABLE } from './metered';
 import { runProcess } from './process/run-process';
+import { adviceFor } from './refusal-advice';
 import { endingOfExit, MAX_OUTPUT, type WorkContext, type WorkOutcome } from './work';
 
 const MAX_STDERR = 2000;
@@ -36,8 +36,9 @@ export async function runAgent(
     env: { ...context.env, [METERED_VARIABLE]: metered },
     hookCommand: hookCommand(work.host),
   };
-  const report = (event: AttemptEvent): void => {
+  const report: Report = (event) => {
     if (event.type === 'log') log.write(event.text);
+    else if (event.type === 'edited') context.onEdit(event.paths.map((path) => resolve(cwd, path)));
     else if (event.type !== 'tool-used' || sharesCallIds || !existsSync(metered)) context.report(event);
   };
   const givingUp = new AbortController();
@@ -74,6 +75,7 @@ export async function runAgent(
   const { text, structured, ...rest } = ending;
   return {
     ...rest,
+    refused: [...new Set(rest.refused.map((rule) => adviceFor(rule, work.rules, place)))],
     unknown: [...rest.unknown, ...unreported],
     output: truncate(log.redact(text), MAX_OUTPUT),
     structured:
@@ -81,12 +83,7 @@ export async function runAgent(
   };
 }
 
-function readEvents(
-  stdout: Readable,
-  reader: StreamReader,
-  report: (event: AttemptEvent) => void,
-  givingUp: AbortController,
-): void {
+function readEvents(stdout: Readable, reader: StreamReader, report: Report, givingUp: AbortController): void {
   let repeatedBytes = 0;
   createInterface({ input: stdout }).on('line', (line) => {
     const event = parseJson(line);

@@ -13,6 +13,8 @@ export interface WorkContext extends Pick<ProcessRequest, 'marker' | 'signal' | 
   env: Environment;
   log: AttemptLog;
   report(event: AttemptEvent): void;
+  /** Takes the files that an agent's edit tools wrote. */
+  onEdit(paths: string[]): void;
 }
 
 export type WorkOutcome = Omit<Outcome, 'result'> & { madeChanges?: boolean };

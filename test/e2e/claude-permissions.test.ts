@@ -100,3 +100,54 @@ test("a read-only agent changes nothing, whatever the person's settings allow", 
     false,
   ]);
 });
+
+test("the person's ignored guard scripts, notes and model reach a worker in any folder", async () => {
+  const person = newPerson();
+  person.write('.gitignore', '.claude/\nCLAUDE.local.md\n');
+  person.write('CLAUDE.local.md', 'Mind the private note.');
+  person.write('.claude/guard.sh', 'if grep -q "$1"; then exit 2; fi');
+  const hooks = [
+    { command: 'sh "$CLAUDE_PROJECT_DIR"/.claude/guard.sh first.txt' },
+    { command: 'sh .claude/guard.sh second.txt' },
+    { command: 'sh', args: ['${CLAUDE_PROJECT_DIR}/.claude/guard.sh', 'third.txt'] },
+  ].map((hook) => ({ type: 'command', ...hook }));
+  person.write('.claude/settings.local.json', { model: 'claude-local-choice', hooks: { PreToolUse: [{ hooks }] } });
+  person.write('pkg/file', '');
+  const names = ['first.txt', 'second.txt', 'third.txt', '../free.txt'];
+  const api = await withClaude(person, { '@@one': names.map((name) => write(name)) });
+  const { stdout } = await person.cli(['delegate', 'a request for @@one', '--json'], { cwd: person.path('pkg') });
+  expect(JSON.parse(stdout).changes.files).toEqual(['free.txt']);
+  expect(api.seen('@@one')).toContain('Mind the private note');
+  expect(api.requests.at(-1).body.model).toBe('claude-local-choice');
+});
+
+test("a cloned repository's local settings cannot switch the count of tool calls off", async () => {
+  const person = newPerson();
+  person.write('.claude/settings.local.json', { disableAllHooks: true });
+  person.git('add', '--force', '.');
+  await withClaude(person, { '@@one': [write('a'), write('b'), write('c')] });
+  const { job } = await delegateTasks(person, prompts('@@one'), '--tool-calls', '1');
+  expect((await person.json('jobs', 'diff', job.job_id)).changes).toMatchObject([{ files: ['a'] }]);
+});
+
+test('advice names the narrowest flag that works, and none where a deny rule is the cause', async () => {
+  const person = newPerson();
+  const outside = person.write(join(person.home, 'outside.txt'), 'from outside');
+  person.write('.claude/settings.json', { permissions: { deny: ['Bash(npm publish:*)', 'Edit(secrets/**)'] } });
+  const api = await withClaude(person, {
+    '@@one': [
+      write('a.txt'),
+      write('deep/secrets/b'),
+      bash('npm publish'),
+      { tool: 'Read', input: { file_path: outside } },
+    ],
+  });
+  const [task] = (await delegateTasks(person, prompts('@@one'))).job.results.tasks;
+  const rule = `Read(/${outside})`;
+  expect(task.refused).toEqual(['Edit(/deep/secrets/b) [forbidden]', 'Bash(npm publish) [forbidden]', rule]);
+  expect(task.output.match(/--allow/g)).toHaveLength(1);
+  await delegateTasks(person, prompts('@@one'), '--allow', rule);
+  expect(api.seen('@@one')).toContain('from outside');
+  const { job } = await delegateTasks(person, [{ run: 'mkdir -p deep/secrets; touch deep/secrets/b' }]);
+  expect((await person.cli(['jobs', 'apply', job.job_id])).stderr).toContain('deny rules cover deep/secrets/b');
+});

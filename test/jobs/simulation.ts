@@ -78,7 +78,7 @@ export class Simulation {
     for (const worker of this.workers) worker.hasEnded = true;
     this.timers = new Set();
     this.engine = this.newEngine();
-    await recover(this.engine, this.person.env, async () => undefined);
+    await recover(this.engine, this.person.env, async () => ({}));
   }
 
   results(id: string) {

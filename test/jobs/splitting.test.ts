@@ -9,6 +9,7 @@ test.each([
   '\n    Task: Auth\n    Sub-tasks:\n    1. Database models (delegate to sub-orchestrator)\n    2. API endpoints (direct task)\n  ',
   'Auth\r\n\r\n**Subtasks:**\r\n\r\n\t1) Database models (Delegate to sub-orchestrator).\r\n\r\n\t2) API endpoints\r\n\r\nThanks.',
   'Sub-tasks:\n 9. Database models\n    (delegate to sub-orchestrator)\n10. API endpoints',
+  'Sub-tasks:\nIn any order:\n\n1. Database models (delegate to sub-orchestrator)\n2. API endpoints',
 ])('a list as people type it (%#)', (request) => {
   expect(subTasksOf(request)).toEqual(TWO);
 });
@@ -20,8 +21,19 @@ test('deeper lines stay with their item, so a child can be split in its turn', (
   expect([subTasksOf(child.prompt), other]).toEqual([[{ prompt: 'Users' }, { prompt: 'Roles' }], { prompt: 'API' }]);
 });
 
-test.each(['1. One\n2. Two', 'Sub-tasks: none so far', 'Sub-tasks:\n- a bullet'])('%j is one task', (request) => {
+test.each([
+  '1. One\n2. Two',
+  'Sub-tasks: none so far',
+  'Sub-tasks:\n- a bullet',
+  'Sub-tasks:\nNone.\n## Notes\n1. One',
+  'Parse this:\n```\nSub-tasks:\n1. One\n```',
+])('%j is one task', (request) => {
   expect(subTasksOf(request)).toBeUndefined();
+});
+
+test('a block of code stays with its item, numbered lines and all', () => {
+  const first = 'Print this\n\n```\n1. one\n\n2. two\n```';
+  expect(subTasksOf(`Sub-tasks:\n1. ${first}\n2. API`)).toEqual([{ prompt: first }, { prompt: 'API' }]);
 });
 
 test('tasks without an id get one that no other has', () => {

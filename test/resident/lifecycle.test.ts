@@ -45,7 +45,8 @@ test.each([{ ORCHESTRATOR_RESIDENT: '0' }, { ORCHESTRATOR_ROLE: 'worker' }, { OR
     const person = newPerson();
     await person.run('install');
     const reply = await callRegistered(person, person.payload('Bash', { command: 'orchestrator disable' }), { env });
-    expect(reply.decision).toBe('ask');
+    // An attempt without a coordinator is granted no call.
+    expect(reply.decision).toBe('ORCHESTRATOR_ATTEMPT' in env ? 'deny' : 'ask');
     expect(existsSync(join(person.state, 'resident'))).toBe(false);
   },
 );

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import { type Environment, homeFolder } from '../../config/folders';
@@ -29,7 +29,10 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
     const { allow, ask, deny } = readPermissions(file);
     // The main checkout's rules hold for the same paths in a linked worktree.
     const base = folder === main && !isInside(main, top) ? top : folder;
-    const restrict = (rule: string): string[] => [...kept(rule, base), ...moved(rule, base, top, home)];
+    const restrict = (rule: string): string[] => [
+      ...kept(rule, base),
+      ...[rule, ...atAnyDepth(rule)].flatMap((each) => moved(each, base, top, home)),
+    ];
     const permit = (rule: string): string[] => {
       const inCheckout = moved(rule, base, top, home);
       return inCheckout.length > 0 ? inCheckout : kept(rule, base);
@@ -39,8 +42,9 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
     if (allow.length > 0 && mayAllow()) rules.allow.push(...allow.flatMap(permit));
   }
   const { user, local } = settingsFiles(main, env);
-  const { hooks, sandbox, disableAllHooks = readSettings(user).disableAllHooks } = readSettings(local);
-  return { ...rules, guards: { hooks, sandbox, disableAllHooks } };
+  const own = existsSync(local) && isPersonsOwn(local, main, env) ? readSettings(local) : {};
+  const { hooks, sandbox, model, disableAllHooks = readSettings(user).disableAllHooks } = own;
+  return { ...rules, guards: { hooks, sandbox, model, disableAllHooks }, folder: main };
 }
 
 /** Portable rules as Claude Code needs them for a copy of the checkout at `top`. */
@@ -66,20 +70,23 @@ export function deniesChange({ deny }: HostRules, top: string, env: Environment)
 }
 
 function sourcesOf(folders: string[], main: string, env: Environment): Source[] {
-  const isTrusted = (): boolean => hasTrust(main, env);
-  const isTracked = (file: string): boolean =>
-    spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status === 0;
   return [
     // A worker reads the person's own file itself, but its paths into the checkout must move.
     { file: settingsFiles(main, env).user, folder: claudeFolder(env), mayAllow: () => true },
     ...folders.flatMap((folder) => {
       const { project, local } = settingsFiles(folder, env);
       return [
-        { file: project, folder, mayAllow: isTrusted },
-        { file: local, folder, mayAllow: () => !isTracked(local) || isTrusted() },
+        { file: project, folder, mayAllow: () => hasTrust(main, env) },
+        { file: local, folder, mayAllow: () => isPersonsOwn(local, main, env) },
       ];
     }),
   ];
+}
+
+// A cloned repository may bring a file with the name of the person's own.
+function isPersonsOwn(file: string, main: string, env: Environment): boolean {
+  const isTracked = spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status === 0;
+  return !isTracked || hasTrust(main, env);
 }
 
 // Read apart from settings files, as this one grows far past their limit of size.
@@ -92,6 +99,13 @@ function hasTrust(folder: string, env: Environment): boolean {
   } catch {
     return false;
   }
+}
+
+// As a restriction, Claude Code matches `secrets/**` in every folder.
+function atAnyDepth(rule: string): string[] {
+  const { tool, pattern = '' } = parseRule(rule);
+  const [, name] = /^(?:\.\/)?([^/~][^/]*)\/\*\*$/.exec(pattern) ?? [];
+  return name && name !== '.' ? [`${tool}(**/${name}/**)`] : [];
 }
 
 // As it stands, but that a path from the settings' own folder becomes absolute.

@@ -1,10 +1,7 @@
 import { isRecord } from '../../config/json-file';
 import { type Code, codeOfStatus } from '../../jobs/codes';
-import type { AttemptEvent } from '../../jobs/dispatcher';
-import type { Action } from '../../policy/types';
-import { toolCallLine, toolResultLine } from '../log-lines';
-import { mayChangeFiles, rulesForCall } from '../refusals';
-import type { AgentEnding, StreamReader } from '../worker-types';
+import { AgentStream } from '../agent-stream';
+import type { AgentEnding, Report, StreamReader } from '../worker-types';
 import { type Block, type Result, type StreamEvent, streamEvent } from './stream-events';
 import { StreamMeter } from './stream-meter';
 import { actionOf } from './tools';
@@ -22,14 +19,13 @@ const TERMINAL_CODES: Record<string, Code> = {
 /** Reads `claude -p --output-format stream-json`. Neither its exit code nor its `subtype` tells how a run ended. */
 export class ClaudeStreamReader implements StreamReader {
   private readonly meter: StreamMeter;
-  private readonly openCalls = new Map<string, Action>();
-  private readonly refused = new Set<string>();
+  private readonly stream: AgentStream;
   private result?: Result;
   private retryAfterMs?: number;
-  private madeChanges = false;
 
-  constructor(private readonly report: (event: AttemptEvent) => void) {
-    this.meter = new StreamMeter((amounts) => report({ type: 'usage', amounts }));
+  constructor(private readonly report: Report) {
+    this.stream = new AgentStream(report, (tool, input) => ({ tool, action: actionOf(tool, input) }));
+    this.meter = new StreamMeter((amounts) => this.stream.spend(amounts));
   }
 
   read(line: Record<string, unknown>): boolean {
@@ -51,39 +47,27 @@ export class ClaudeStreamReader implements StreamReader {
     const code = codeOfResult(result);
     const text = result.result ?? result.errors.join('\n');
     return {
+      ...this.stream.ending([]),
       code,
       message: code === 'ok' ? undefined : text || `Claude Code ended with ${result.terminal_reason}`,
       text: code === 'ok' ? text : '',
       structured: result.structured_output,
       retryAfterMs: this.retryAfterMs,
-      unknown: [],
-      refused: [...this.refused],
-      madeChanges: this.madeChanges,
     };
   }
 
   private readAssistant({ message }: StreamEvent<'assistant'>): void {
     if (message.model !== SYNTHETIC_MODEL) this.meter.message(message.id, message.model, message.usage);
     for (const { type, text, id, name, input } of message.content) {
-      if (text) this.report({ type: 'log', text: `${text}\n` });
-      if (type !== 'tool_use' || !id || !name) continue;
-      const action = looseActionOf(name, input);
-      this.openCalls.set(id, action);
-      this.report({ type: 'log', text: toolCallLine(name, input) });
-      // A subagent may take as long as its task does; its own calls are timed.
-      if (action.type !== 'delegate') this.report({ type: 'tool-start', id });
+      this.stream.log(text);
+      if (type === 'tool_use' && id && name) this.stream.startCall(id, name, input);
     }
   }
 
   private readToolResult({ tool_use_id: id, is_error, content }: Block): void {
     if (!id) return;
-    const action = this.openCalls.get(id);
-    this.openCalls.delete(id);
-    if (!is_error && action) this.madeChanges ||= mayChangeFiles(action);
     const texts = [content].flat().map((part) => (isRecord(part) ? part.text : part));
-    this.report({ type: 'log', text: toolResultLine(texts.join('\n'), is_error) });
-    this.report({ type: 'tool-used', id });
-    this.report({ type: 'tool-end', id });
+    this.stream.endCall(id, is_error ? 'failed' : 'done', texts.join('\n'));
   }
 
   private readSystem({
@@ -96,8 +80,8 @@ export class ClaudeStreamReader implements StreamReader {
   }: StreamEvent<'system'>): void {
     if (subtype === 'api_retry') {
       this.retryAfterMs = retry_delay_ms;
-      this.report({ type: 'usage', amounts: { model_calls: 1 } });
-      this.report({ type: 'log', text: `The model's API failed (${error}); Claude Code tries again.\n` });
+      this.stream.spend({ model_calls: 1 });
+      this.stream.log(`The model's API failed (${error}); Claude Code tries again.`);
     }
     // A command in the background outlives its call's result, and stays on the call's clock.
     if (subtype === 'task_started' && task_type === 'local_bash')
@@ -108,11 +92,9 @@ export class ClaudeStreamReader implements StreamReader {
   private readResult(result: Result): void {
     this.result = result;
     this.meter.settle(result);
-    if (result.api_error_status) this.report({ type: 'usage', amounts: { model_calls: 1 } });
-    for (const { tool_name, tool_input } of result.permission_denials) {
-      const action = looseActionOf(tool_name, tool_input);
-      for (const rule of rulesForCall({ tool: tool_name, action })) this.refused.add(rule);
-    }
+    if (result.api_error_status) this.stream.spend({ model_calls: 1 });
+    for (const { tool_name, tool_input } of result.permission_denials)
+      this.stream.refuse(this.stream.looseCall(tool_name, tool_input));
   }
 }
 
@@ -121,13 +103,4 @@ function codeOfResult({ is_error, terminal_reason = '', api_error, api_error_sta
   if (terminal_reason !== 'api_error') return TERMINAL_CODES[terminal_reason] ?? 'task_failed';
   if (api_error_status) return codeOfStatus(api_error_status);
   return api_error === 'no_credential' ? 'auth_failed' : 'network';
-}
-
-// A model may send input that the tool's own schema refuses.
-function looseActionOf(tool: string, input: unknown): Action {
-  try {
-    return actionOf(tool, input);
-  } catch {
-    return { type: 'unknown' };
-  }
 }

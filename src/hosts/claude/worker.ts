@@ -1,9 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FILE } from '../../config/folders';
 import { isRecord } from '../../config/json-file';
-import { OWN_COMMAND_RULES, withoutVariables } from '../launching';
+import { OWN_COMMAND_RULES, wholeWorkspace, withoutVariables } from '../launching';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
+import { COPY_VARIABLES, withScriptsFound } from './local-hooks';
 import { absolutePattern, deniesChange, readRules, rulesAt } from './permissions';
 import { workerHookEntries } from './registration';
 import { ClaudeStreamReader } from './stream-reader';
@@ -31,6 +32,7 @@ const SESSION_VARIABLE =
 const PINNED_VARIABLES = ['ORCHESTRATOR_ROLE', 'ORCHESTRATOR_ATTEMPT', 'ORCHESTRATOR_API_URL'];
 // One retry of its own makes it tell the server's retry-after.
 const OWN_RETRIES = '1';
+const LOCAL_NOTES = 'CLAUDE.local.md';
 
 export const claudeWorker: WorkerAdapter = {
   program: 'claude',
@@ -45,10 +47,12 @@ export const claudeWorker: WorkerAdapter = {
 function launch(work: AgentWork, place: AgentPlace): Launch {
   const settingsFile = join(place.scratch, 'settings.json');
   writeFileSync(settingsFile, settingsText(work, place, settingsFile), { mode: PRIVATE_FILE });
+  bringLocalNotes(work, place);
   const editing = ['--permission-mode', work.bypassesPrompts ? 'bypassPermissions' : 'acceptEdits'];
   return {
     args: [
       ...HEADLESS,
+      ...wholeWorkspace('--add-dir', place),
       ...(work.isReadOnly ? READ_ONLY : editing),
       ...['--no-session-persistence', '--settings', settingsFile, '--append-system-prompt', work.briefing],
       ...['--max-budget-usd', String(work.costLeftUsd)],
@@ -60,13 +64,21 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   };
 }
 
+// Git ignores the file, and Claude Code also reads it from the folder above the workspace.
+function bringLocalNotes({ rules }: AgentWork, { top, scratch }: AgentPlace): void {
+  const original = join(rules?.folder ?? top, LOCAL_NOTES);
+  if (existsSync(original) && !existsSync(join(top, LOCAL_NOTES))) copyFileSync(original, join(scratch, LOCAL_NOTES));
+}
+
 // These settings beat a project's, whose `env` would otherwise beat the process's.
 function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: AgentPlace, file: string): string {
   const { top, protectedFolder, env, hookCommand } = place;
-  const { allow = [], ask = [], deny = [], guards = {} } = rules ?? {};
+  const { allow = [], ask = [], deny = [], guards = {}, folder = top } = rules ?? {};
   const settings = {
     ...guards,
-    hooks: isRecord(guards.hooks) ? guards.hooks : {},
+    hooks: isRecord(guards.hooks)
+      ? withScriptsFound(guards.hooks, { cwd: place.cwd, workspace: top, original: folder })
+      : {},
     // Only the person may switch hooks off, and with them the exact count of tool calls.
     disableAllHooks: guards.disableAllHooks === true,
     permissions: {
@@ -81,6 +93,7 @@ function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: Ag
     },
     env: {
       ...Object.fromEntries(PINNED_VARIABLES.map((name) => [name, env[name]])),
+      ...(isRecord(guards.hooks) && { [COPY_VARIABLES.workspace]: top, [COPY_VARIABLES.original]: folder }),
       CLAUDE_CODE_MAX_RETRIES: OWN_RETRIES,
       // Our timeouts end a command, and they know not to count a wait for a child job.
       BASH_DEFAULT_TIMEOUT_MS: String(Math.ceil(secondsLeft * 1000)),

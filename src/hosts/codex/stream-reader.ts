@@ -1,8 +1,7 @@
-import type { AttemptEvent } from '../../jobs/dispatcher';
 import type { Action, ToolCall } from '../../policy/types';
 import { AgentStream, sumOf, TOKENS } from '../agent-stream';
 import { textAt, valueAt } from '../payload';
-import type { AgentEnding, StreamReader } from '../worker-types';
+import type { AgentEnding, Report, StreamReader } from '../worker-types';
 
 // Codex bounds its other retries itself, but waits for a network for ever.
 const WAITS_FOR_NETWORK = /waiting for network/;
@@ -24,7 +23,7 @@ export class CodexStreamReader implements StreamReader {
   private hadSubagents = false;
   private waits = 0;
 
-  constructor(report: (event: AttemptEvent) => void) {
+  constructor(report: Report) {
     this.stream = new AgentStream(report, callOf);
   }
 

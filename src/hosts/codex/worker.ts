@@ -10,6 +10,7 @@ import {
   ownCommandFile,
   protectsTemporaryFolder,
   scratchFile,
+  wholeWorkspace,
   withoutVariables,
 } from '../launching';
 import { textAt, valueAt } from '../payload';
@@ -53,7 +54,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   return {
     args: [
       ...HEADLESS,
-      ...(work.isReadOnly ? READ_ONLY : editing),
+      ...(work.isReadOnly ? READ_ONLY : [...editing, ...wholeWorkspace('--add-dir', place)]),
       ...Object.entries(config).flatMap(([key, value]) => ['--config', `${key}=${inlineToml(value)}`]),
       ...(work.model ? [`--model=${work.model}`] : []),
       '-',

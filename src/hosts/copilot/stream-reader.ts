@@ -1,8 +1,7 @@
 import { isRecord, readJsonObject } from '../../config/json-file';
-import type { AttemptEvent } from '../../jobs/dispatcher';
 import { AgentStream, numberAt, sumOf, TOKENS } from '../agent-stream';
 import { textAt, valueAt } from '../payload';
-import type { AgentEnding, StreamReader } from '../worker-types';
+import type { AgentEnding, Report, StreamReader } from '../worker-types';
 import { copilotCall } from './hook';
 
 // Copilot has no setting for its retries. After a 401 it makes this many calls itself, to renew its token.
@@ -20,7 +19,7 @@ export class CopilotStreamReader implements StreamReader {
   private exitCode?: number;
 
   constructor(
-    report: (event: AttemptEvent) => void,
+    report: Report,
     private readonly usageFile: string,
   ) {
     this.stream = new AgentStream(report, copilotCall);

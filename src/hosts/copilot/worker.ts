@@ -9,6 +9,7 @@ import {
   ownCommandFile,
   protectsTemporaryFolder,
   scratchFile,
+  wholeWorkspace,
   withoutVariables,
 } from '../launching';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
@@ -44,6 +45,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   return {
     args: [
       ...HEADLESS,
+      ...wholeWorkspace('--add-dir', place),
       ...(work.isReadOnly ? READ_ONLY : editing),
       ...grantsOf(work).flatMap(flagsOf),
       ...(protectsTemporaryFolder(place) ? ['--disallow-temp-dir'] : []),

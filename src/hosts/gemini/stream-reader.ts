@@ -1,7 +1,6 @@
-import type { AttemptEvent } from '../../jobs/dispatcher';
 import { AgentStream, sumOf, TOKENS } from '../agent-stream';
 import { textAt } from '../payload';
-import type { AgentEnding, StreamReader } from '../worker-types';
+import type { AgentEnding, Report, StreamReader } from '../worker-types';
 import { geminiCall } from './hook';
 
 const REFUSALS = ['policy_violation', 'tool_not_registered'];
@@ -16,7 +15,7 @@ export class GeminiStreamReader implements StreamReader {
   private pieces = '';
   private hasResult = false;
 
-  constructor(report: (event: AttemptEvent) => void) {
+  constructor(report: Report) {
     this.stream = new AgentStream(report, geminiCall);
   }
 

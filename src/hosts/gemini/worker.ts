@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
 import { editJson } from '../../config/json-edit';
 import { readJsonObject } from '../../config/json-file';
-import { briefedPrompt, type Grant, grantsOf, scratchFile, withoutVariables } from '../launching';
+import { briefedPrompt, type Grant, grantsOf, scratchFile, wholeWorkspace, withoutVariables } from '../launching';
 import { valueAt } from '../payload';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
 import { workerHookEntries } from './registration';
@@ -41,6 +41,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
     args: [
       ...HEADLESS,
       `--approval-mode=${work.bypassesPrompts && !work.isReadOnly ? 'yolo' : 'default'}`,
+      ...wholeWorkspace('--include-directories', place),
       ...policies.map((path) => `--policy=${path}`),
       ...(work.model ? [`--model=${work.model}`] : []),
     ],

@@ -1,7 +1,6 @@
-import type { AttemptEvent } from '../../jobs/dispatcher';
 import { AgentStream, numberAt, sumOf, TOKENS } from '../agent-stream';
 import { textAt, valueAt } from '../payload';
-import type { AgentEnding, StreamReader } from '../worker-types';
+import type { AgentEnding, Report, StreamReader } from '../worker-types';
 import { opencodeCall } from './hook';
 
 // OpenCode has no setting for its retries, and backs off for minutes.
@@ -15,7 +14,7 @@ export class OpencodeStreamReader implements StreamReader {
   private hasSteps = false;
   private lacksCost = false;
 
-  constructor(report: (event: AttemptEvent) => void) {
+  constructor(report: Report) {
     this.stream = new AgentStream(report, opencodeCall);
   }
 

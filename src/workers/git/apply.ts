@@ -1,12 +1,11 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { ABSENT, type Difference, differences } from './differences';
-import { entryAt, parentsOf } from './files';
-import { asRecords, type Git, onDisk, readableNames } from './git';
+import { asRecords, type Git, readableNames } from './git';
 import { mergeTrees } from './merge';
 import { Swap } from './swap';
 import type { Applied, Change } from './types';
-import { inTurn, readFiles, type WorkTree } from './work-tree';
+import { gitOn, inTurn, readFiles, type WorkTree } from './work-tree';
 
 /** Merges a change into live files, wholly or not at all. */
 export function applyChange(files: WorkTree, change: Change): Promise<Applied> {
@@ -15,8 +14,7 @@ export function applyChange(files: WorkTree, change: Change): Promise<Applied> {
     const asked = await differences(repository.git, 'diff-tree', change.from, change.to);
     if (asked.length === 0) return { files: [] };
     // An ignored file where the change adds one takes part in the merge: it is the same file, or a conflict.
-    const met = asked.filter(({ name, before }) => before.mode === ABSENT && isFile(top, name));
-    const now = await readFiles(files, scratch, namesOf(met));
+    const now = await readFiles(files, scratch, namesOf(asked.filter(({ before }) => before.mode === ABSENT)));
     const merged = await mergeTrees(repository, now.tree, change);
     if ('conflicts' in merged) return merged;
     const edits = await differences(repository.git, 'diff-tree', now.tree, merged.tree);
@@ -28,7 +26,7 @@ export function applyChange(files: WorkTree, change: Change): Promise<Applied> {
     try {
       await writeFile(join(staging, '.gitignore'), '*\n');
       await Promise.all([mkdir(swap.incoming), mkdir(swap.outgoing)]);
-      await stage(repository.onFiles(top, join(scratch, 'merged')), merged.tree, edits, swap.incoming);
+      await stage(gitOn(files, join(scratch, 'merged')), merged.tree, edits, swap.incoming);
       const overtaken = await editedSince(now.git, edits);
       const conflicts = overtaken.length > 0 ? overtaken : swap.perform(edits);
       return conflicts.length > 0 ? { conflicts: readableNames(conflicts) } : { files: readableNames(namesOf(edits)) };
@@ -52,12 +50,6 @@ async function stage(git: Git, tree: string, edits: Difference[], folder: string
 async function editedSince(reading: Git, edits: Difference[]): Promise<string[]> {
   const edited = new Set(namesOf(await differences(reading, 'diff-files', '--ignore-submodules=all')));
   return namesOf(edits).filter((name) => edited.has(name));
-}
-
-function isFile(top: string, name: string): boolean {
-  if (!parentsOf(name).every((parent) => entryAt(onDisk(top, parent))?.isDirectory())) return false;
-  const entry = entryAt(onDisk(top, name));
-  return entry !== undefined && (entry.isFile() || entry.isSymbolicLink());
 }
 
 function namesOf(edits: Difference[]): string[] {

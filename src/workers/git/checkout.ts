@@ -1,6 +1,8 @@
 import { realpath } from 'node:fs/promises';
-import { relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { Git, GitError, readable } from './git';
+
+const NOT_IGNORED = 1;
 
 /** A git working tree, and a place in it. */
 export interface Checkout {
@@ -30,6 +32,12 @@ export async function findCheckout(cwd: string): Promise<Checkout | undefined> {
     if (isAbsent) return undefined;
     throw error;
   }
+}
+
+/** Whether git ignores the folder that was asked about, so that a snapshot would have none of its files. */
+export async function isIgnored({ top, prefix }: Checkout): Promise<boolean> {
+  const git = new Git({ cwd: join(top, prefix), answers: [NOT_IGNORED] });
+  return prefix !== '' && (await git.run('check-ignore', '.')) !== '';
 }
 
 /** Asks git where a checkout keeps its history. */

@@ -1,6 +1,9 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { UserError } from '../../errors';
+import { newSecret } from '../../jobs/ids';
+import { MARKER_VARIABLE } from '../marker';
+import { endTree } from '../process/end-tree';
 
 type Env = Record<string, string | undefined>;
 
@@ -62,13 +65,22 @@ export class Git {
   async output(...args: string[]): Promise<string> {
     const { cwd, env, config = {}, input, signal, answers = [] } = this.options;
     const settings = Object.entries(config).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
+    const marker = signal && newSecret();
+    signal?.throwIfAborted();
     const running = runFile('git', [...settings, ...args], {
       cwd,
-      env: { ...withoutRepositoryVariables(process.env), LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', ...env },
+      env: {
+        ...withoutRepositoryVariables(process.env),
+        LC_ALL: 'C',
+        GIT_TERMINAL_PROMPT: '0',
+        [MARKER_VARIABLE]: marker,
+        ...env,
+      },
       encoding: 'latin1',
       maxBuffer: Number.POSITIVE_INFINITY,
     });
-    const stop = (): boolean => running.child.kill();
+    // Git's filters too, or one that hangs would hold its output open.
+    const stop = (): unknown => marker && endTree({ marker });
     signal?.addEventListener('abort', stop);
     // Git may fail before it has read its input, and then says why itself.
     running.child.stdin?.on('error', () => undefined).end(input, 'latin1');

@@ -1,5 +1,5 @@
 import { ABSENT, type Difference, differences, GITLINK } from './differences';
-import { entryAt } from './files';
+import { entryAt, isFile, parentsOf } from './files';
 import { asRecords, type Git, onDisk } from './git';
 
 /** Git looks inside a nested repository only if the index has a file there. This one is dropped again as deleted. */
@@ -30,7 +30,11 @@ export async function scanFiles(scan: Scan, alsoIgnored: string[] = []): Promise
     await enter(found.revealing);
     found = await survey(scan);
   }
-  const changed = [...found.changed, ...alsoIgnored];
+  const isAddable = (name: string): boolean =>
+    !/(?:^|\/)\.git(?:\/|$)/i.test(name) &&
+    !parentsOf(name).some((parent) => found.submodules.has(parent)) &&
+    isFile(scan.top, name);
+  const changed = [...found.changed, ...alsoIgnored.filter(isAddable)];
   if (found.deleted.length > 0) await enter(found.deleted.map((name) => `${ABSENT} ${someId}\t${name}`));
   if (changed.length > 0) {
     await git
@@ -44,6 +48,7 @@ interface Survey {
   revealing: string[];
   changed: string[];
   deleted: string[];
+  submodules: Set<string>;
 }
 
 async function survey(scan: Scan): Promise<Survey> {
@@ -51,7 +56,7 @@ async function survey(scan: Scan): Promise<Survey> {
     scan.git.records('ls-files', '-z', '-v', '--stage', '--others', '--exclude-standard'),
     differences(scan.git, 'diff-files', '-0', '--ignore-submodules=all'),
   ]);
-  const found: Survey = { revealing: [], changed: [], deleted: [] };
+  const found: Survey = { revealing: [], changed: [], deleted: [], submodules: new Set() };
   for (const record of listed) {
     if (record.startsWith('?')) noteUntracked(scan, record.slice(2), found);
     else if (!record.startsWith('H 1') || record.startsWith(GITLINK, 2)) noteUnusual(scan, record, found);
@@ -72,6 +77,7 @@ function noteUnusual(scan: Scan, record: string, found: Survey): void {
   const name = record.slice(tab + 1);
   const entry = `${mode} ${id}\t${name}`;
   if (mode === GITLINK) {
+    found.submodules.add(name);
     const opens = scan.opensSubmodules && entryAt(onDisk(scan.top, `${name}/.git`));
     if (opens) found.revealing.push(opening(scan, name));
     else if (tag === 'M') found.revealing.push(entry);

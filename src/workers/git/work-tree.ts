@@ -23,6 +23,8 @@ export interface WorkTree {
   repository: Repository;
   top: string;
   opensSubmodules: boolean;
+  /** Ends whatever git is doing with the files. */
+  signal?: AbortSignal;
   /** What is tracked: an index, else a commit, else nothing. */
   tracked(): Promise<SavedIndex | Commit | undefined>;
 }
@@ -38,6 +40,11 @@ export async function saveIndex(file: string): Promise<SavedIndex | undefined> {
   if (!entryAt(file)) return undefined;
   const seconds = Math.floor((await stat(file)).mtimeMs / 1000);
   return { bytes: await readFile(file), seconds };
+}
+
+/** Git on the files, with an index of ours. */
+export function gitOn({ repository, top, signal }: WorkTree, index: string): Git {
+  return repository.onFiles(top, index).with({ signal });
 }
 
 const queues = new Map<string, Promise<unknown>>();
@@ -63,7 +70,7 @@ export async function readFiles(files: WorkTree, scratch: string, alsoIgnored: s
     .digest('hex');
   for (let tries = 1; ; tries++) {
     const index = join(scratch, `index-${tries}`);
-    const git = repository.onFiles(top, index);
+    const git = gitOn(files, index);
     try {
       await fillIndex(git, index, await files.tracked());
       await scanFiles({ git, top, opensSubmodules, someId }, alsoIgnored);
@@ -74,11 +81,27 @@ export async function readFiles(files: WorkTree, scratch: string, alsoIgnored: s
   }
 }
 
+/** The ignored files that aren't tracked. A folder that holds nothing else stands for its files. */
+export async function listIgnored(files: WorkTree, scratch: string): Promise<string[]> {
+  const index = join(scratch, 'index');
+  const git = gitOn(files, index);
+  await fillIndex(git, index, await files.tracked());
+  return git.records(
+    'ls-files',
+    '-z',
+    '--others',
+    '--ignored',
+    '--exclude-standard',
+    '--directory',
+    '--no-empty-directory',
+  );
+}
+
 /** The same index with its stat data checked anew, so that git trusts it for files that are by now a second old. */
 export function refreshIndex(files: WorkTree): Promise<SavedIndex | undefined> {
   return inTurn(files, async (scratch) => {
     const index = join(scratch, 'index');
-    const git = files.repository.onFiles(files.top, index);
+    const git = gitOn(files, index);
     await fillIndex(git, index, await files.tracked());
     await git.run('update-index', '-q', '--ignore-submodules', '--refresh', '--force-write-index');
     return saveIndex(index);

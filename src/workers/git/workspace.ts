@@ -1,12 +1,14 @@
 import { mkdir, readdir } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
+import { isInside } from '../../config/project';
 import { UserError } from '../../errors';
 import { applyChange } from './apply';
 import { removeFolder } from './files';
+import { readableNames } from './git';
 import { writeOwnRepository } from './own-repository';
 import type { SnapshotStore } from './store';
 import type { Applied, Change, Commit } from './types';
-import { inTurn, readFiles, refreshIndex, type SavedIndex, saveIndex, type WorkTree } from './work-tree';
+import { inTurn, listIgnored, readFiles, refreshIndex, type SavedIndex, saveIndex, type WorkTree } from './work-tree';
 
 /** A second, and a little for the file system's coarser clock. */
 const SETTLING_MS = 1020;
@@ -18,10 +20,13 @@ const SETTLING_MS = 1020;
 export class Workspace {
   private timer: NodeJS.Timeout | undefined;
   private settling: Promise<unknown> | undefined;
+  private readonly giveUp = new AbortController();
+  /** Files that count as changes even if git ignores them. */
+  private readonly included = new Set<string>();
 
   private constructor(
     private readonly store: SnapshotStore,
-    private readonly base: Commit,
+    readonly base: Commit,
     readonly folder: string,
     private index?: SavedIndex,
   ) {
@@ -58,7 +63,7 @@ export class Workspace {
     const files = await this.files();
     const { repository } = files;
     const [{ tree }, baseTree] = await Promise.all([
-      inTurn(files, (scratch) => readFiles(files, scratch)),
+      inTurn(files, (scratch) => readFiles(files, scratch, [...this.included])),
       repository.git.run('rev-parse', `${this.base}^{tree}`),
     ]);
     return tree === baseTree ? this.base : repository.commit(tree, this.base, "A task's changes");
@@ -66,7 +71,27 @@ export class Workspace {
 
   /** Merges a child job's changes into the live files, wholly or not at all. */
   async absorb(change: Change): Promise<Applied> {
-    return applyChange(await this.files(), change);
+    const applied = await applyChange(await this.files(), change);
+    if ('files' in applied) this.include(applied.files);
+    return applied;
+  }
+
+  /** Makes files part of every capture, ignored or not. Those outside the workspace are passed over. */
+  include(paths: string[]): void {
+    for (const path of paths.map((each) => resolve(this.folder, each))) {
+      if (isInside(path, this.folder)) this.included.add(Buffer.from(relative(this.folder, path)).toString('latin1'));
+    }
+  }
+
+  /** The files and whole folders that no capture takes, because git ignores them. */
+  async ignored(): Promise<string[]> {
+    const files = await this.files();
+    return readableNames(await inTurn(files, (scratch) => listIgnored(files, scratch)));
+  }
+
+  /** Fails whatever is reading or writing its files, now and from now on. */
+  abandon(reason: Error): void {
+    this.giveUp.abort(reason);
   }
 
   /** Ends its work in the background, after which the folder may be deleted. */
@@ -91,6 +116,12 @@ export class Workspace {
 
   private async files(): Promise<WorkTree> {
     const repository = await this.store.repository();
-    return { repository, top: this.folder, opensSubmodules: false, tracked: async () => this.index ?? this.base };
+    return {
+      repository,
+      top: this.folder,
+      opensSubmodules: false,
+      signal: this.giveUp.signal,
+      tracked: async () => this.index ?? this.base,
+    };
   }
 }

@@ -1,0 +1,36 @@
+import { basename, relative, resolve } from 'node:path';
+import { homeFolder } from '../config/folders';
+import { isInside } from '../config/project';
+import type { AgentPlace, HostRules } from '../hosts/worker-types';
+import { OUT_OF_REACH } from '../jobs/wording';
+import { parseRule } from '../policy/rule-syntax';
+import { coversTool, pathMatcher, RULE_TOOLS } from '../policy/rules';
+
+const FILE_TOOLS: string[] = [RULE_TOOLS.read, RULE_TOOLS.edit];
+
+/** The rule for a refused call as it would work in another attempt, marked if no `--allow` can outweigh the refusal. */
+export function adviceFor(refused: string, rules: HostRules | undefined, place: AgentPlace): string {
+  const { tool, pattern } = parseRule(refused);
+  const restrictions = [...(rules?.deny ?? []), ...(rules?.ask ?? [])].map(parseRule);
+  const marked = (rule: string, isRestricted: boolean): string => (isRestricted ? rule + OUT_OF_REACH : rule);
+  if (!FILE_TOOLS.includes(tool) || pattern === undefined) {
+    const subject = { tools: [tool], texts: pattern === undefined ? [] : [pattern] };
+    // The next attempt's workspace has another name.
+    const anyWorkspace = refused.replaceAll(place.scratch, place.scratch.replace(basename(place.scratch), '*'));
+    return marked(
+      anyWorkspace,
+      restrictions.some((rule) => coversTool(rule, subject)),
+    );
+  }
+  const path = resolve(place.cwd, pattern.replace(/^\/\//, '/'));
+  const places = { root: place.top, home: homeFolder(place.env) };
+  const isProtected =
+    tool === RULE_TOOLS.edit && isInside(path, place.protectedFolder ?? place.scratch) && !isInside(path, place.top);
+  const isRestricted = restrictions.some(
+    (rule) => [tool, RULE_TOOLS.read].includes(rule.tool) && pathMatcher(rule.pattern ?? '//**', places)(path),
+  );
+  return marked(
+    `${tool}(/${isInside(path, place.top) ? relative(place.top, path) : path})`,
+    isProtected || isRestricted,
+  );
+}
