@@ -24,17 +24,24 @@ export function situationOf(
   sessionProject?: Project,
 ): Situation {
   const here = findProject(cwd, env);
-  const at = (project: Project): Situation => {
+  const started = caller.startFolder && caller.startFolder !== cwd ? findProject(caller.startFolder, env) : here;
+  const at = (found: Project): Situation => {
+    const project = withTeamOf(started, found);
     const places = placesOf(host, project, cwd, env);
     const { settings, problems } = currentSettings(project, env);
     return { settings: settingsOn(host, settings), problems, project, places, acceptsEdits: caller.acceptsEdits };
   };
   // Within the same project, the caller may have moved to another worktree.
   if (sessionProject) return at(sessionProject.root === here.root ? here : sessionProject);
-  const started = caller.startFolder ? findProject(caller.startFolder, env) : here;
   if (started.root === here.root) return at(here);
   const atStart = at(started);
   return atStart.settings.enabled ? atStart : at(here);
+}
+
+// A `cd` within the project must not bring another team's file into force.
+function withTeamOf(started: Project, project: Project): Project {
+  const hasMoved = started.root === project.root && started.team?.root !== project.team?.root;
+  return hasMoved ? { ...project, team: started.team } : project;
 }
 
 /** Whether the caller works freely, unlike a main agent. */

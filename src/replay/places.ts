@@ -28,8 +28,10 @@ export function rememberedPlaces(project: Project, cwd: string, env: Environment
 export function memory<Value>(): (key: string, compute: () => Value) => Value {
   const known = new Map<string, Value>();
   return (key, compute) => {
+    const remembered = known.get(key);
+    if (remembered !== undefined) return remembered;
     if (known.size > MAX_REMEMBERED) known.clear();
-    const value = known.get(key) ?? compute();
+    const value = compute();
     known.set(key, value);
     return value;
   };

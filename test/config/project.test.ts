@@ -61,6 +61,15 @@ test.each([true, false])("a team's file below the project hides nothing of the p
   expect((await person.json('status')).sessions).toHaveLength(1);
 });
 
+test("a session keeps the team's file that it started under", async () => {
+  const person = await enabledPerson({ rules: { block: ['Grep'] } });
+  person.write('pkg/.orchestrator/config.json', {});
+  const grep = (started: string, cwd: string) =>
+    person.call('Grep', {}, { cwd, session_id: started }, { env: { CLAUDE_PROJECT_DIR: started } });
+  expect(await grep(person.project, person.path('pkg'))).toMatchObject(DENIED);
+  expect(await grep(person.path('pkg'), person.project)).toMatchObject(PASS);
+});
+
 test('links are followed in a path whose end is missing', () => {
   const person = newPerson();
   symlinkSync(person.project, join(person.home, 'link'));

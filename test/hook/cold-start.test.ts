@@ -67,7 +67,7 @@ test('another version of better-sqlite3 runs its own JavaScript', async () => {
   rmSync(library);
   cpSync(join(PACKAGE, 'node_modules/better-sqlite3/lib'), join(library, 'lib'), { recursive: true });
   symlinkSync(join(PACKAGE, 'node_modules/better-sqlite3/build'), join(library, 'build'));
-  person.write(join(library, 'package.json'), { version: '99.0.0', main: 'lib/index.js' });
+  person.write(join(library, 'package.json'), { version: '12.0.0', main: 'lib/index.js' });
   person.write(join(library, 'lib/index.js'), 'throw new Error("its own JavaScript")');
   expect(await editThrough(root, person)).toMatchObject({ ...DENIED, notice: expect.stringContaining('its own') });
 });

@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import type { Environment } from '../../config/folders';
+import { isRecord } from '../../config/json-file';
 import type { Project } from '../../config/project';
 import { parseRule } from '../../policy/rule-syntax';
 import { coversTool } from '../../policy/rules';
 import type { Action, ToolCall } from '../../policy/types';
 import type { LookupKind, ShellDialect } from '../../shell/types';
-import { looseText, parsePayload } from '../payload';
+import { parsePayload, textAt } from '../payload';
 import { MANAGED_SETTINGS, readPermissions, settingsFiles } from './settings';
 
 const DELEGATION = new Set(['Agent', 'Task', 'Workflow', 'SendMessage']);
@@ -41,31 +42,22 @@ const SHELLS = new Map<string, ShellDialect>([
 const EDITS = new Set(['Edit', 'Write', 'MultiEdit', 'NotebookEdit', 'Delete', 'apply_patch']);
 const MCP_RESOURCES = new Set(['ListMcpResourcesTool', 'ReadMcpResourceTool']);
 
-const inputSchema = z.object({
-  command: z.optional(z.unknown()),
-  file_path: looseText,
-  notebook_path: looseText,
-  path: looseText,
-  url: looseText,
-  skill: looseText,
-  subagent_type: looseText,
-  description: looseText,
-  prompt: looseText,
-});
-const anyInputSchema = z.catch(inputSchema, {});
 const shellSchema = z.object({ command: z.string() });
 
 /** What one of Claude Code's tool calls does. */
-export function actionOf(tool: string, rawInput: unknown, isPlanning = false): Action {
-  const input = anyInputSchema.parse(rawInput);
-  const path = input.file_path ?? input.notebook_path ?? input.path;
+export function actionOf(tool: string, input: unknown, isPlanning = false): Action {
+  const path = textAt(input, 'file_path') ?? textAt(input, 'notebook_path') ?? textAt(input, 'path');
   const kind = LOOKUPS.get(tool);
-  if (kind) return { type: 'lookup', kind, path, url: input.url };
+  if (kind) return { type: 'lookup', kind, path, url: textAt(input, 'url') };
   if (EDITS.has(tool)) return { type: 'edit', paths: path ? [path] : [] };
   if (DELEGATION.has(tool)) return delegation(tool, input, isPlanning);
   if (COORDINATION.has(tool)) return { type: 'coordinate' };
-  if (tool === 'Skill') return { type: 'skill', name: input.skill?.replace(/^\//, '') ?? '' };
+  if (tool === 'Skill') return { type: 'skill', name: textAt(input, 'skill')?.replace(/^\//, '') ?? '' };
   if (tool.startsWith('mcp__') || MCP_RESOURCES.has(tool)) return { type: 'mcp' };
+  return shellOrUnknown(tool, isRecord(input) ? input : {});
+}
+
+function shellOrUnknown(tool: string, input: Record<string, unknown>): Action {
   const dialect = SHELLS.get(tool);
   if (dialect || typeof input.command === 'string') {
     return { type: 'shell', ...parsePayload(shellSchema, input), dialect: dialect ?? 'bash' };
@@ -74,12 +66,13 @@ export function actionOf(tool: string, rawInput: unknown, isPlanning = false): A
   return { type: tool === 'Monitor' ? 'coordinate' : 'unknown' };
 }
 
-function delegation(tool: string, input: z.infer<typeof inputSchema>, isPlanning: boolean): Action {
-  const { subagent_type: agentType = 'general-purpose', description, prompt } = input;
+function delegation(tool: string, input: unknown, isPlanning: boolean): Action {
+  const agentType = textAt(input, 'subagent_type') ?? 'general-purpose';
+  const prompt = textAt(input, 'prompt');
   if (!SUBAGENT_TOOLS.includes(tool)) return { type: 'delegate' };
   const onlyReads = READING_AGENTS.includes(agentType);
   if (!prompt || !(onlyReads || GENERAL_AGENTS.includes(agentType))) return { type: 'delegate', agentType };
-  const request = [description, prompt].filter(Boolean).join('\n\n');
+  const request = [textAt(input, 'description'), prompt].filter(Boolean).join('\n\n');
   return { type: 'delegate', agentType, handover: { request, isReadOnly: onlyReads || isPlanning } };
 }
 
