@@ -1,15 +1,27 @@
 #!/usr/bin/env node
 // CommonJS and one file, because Node starts that sooner, and the hook runs before every tool call.
 const [command, ...args] = process.argv.slice(2);
-const runCli = () => import('../dist/cli.js');
-if (['status', 'statusline'].includes(command) && args.every((arg) => arg === '--json')) runReport();
-else if (command !== 'hook' || !tryHook()) runCli();
+const isHook = command === 'hook' && tryHook();
+if (!isHook) {
+  // A reader such as `head` may leave before the output ends.
+  process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? 0 : 1));
+  if (['status', 'statusline'].includes(command) && args.every((arg) => arg === '--json')) runReport();
+  else runCli();
+}
 
 // The whole CLI explains a fault.
 function runReport() {
-  process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? 0 : 1));
   const { bundle, cache } = load(command, command);
   bundle.run(args.length > 0, cache).catch(runCli);
+}
+
+// The quick build lacks the servers and the browser, which are most of the code.
+function runCli() {
+  if ([command, ...args].some((word) => ['serve', 'worker', 'dashboard'].includes(word))) {
+    return import('../dist/full-cli.js').then(({ run }) => run());
+  }
+  const { bundle, cache } = load('cli', ['delegate', 'jobs'].includes(command) ? 'jobs' : 'policy');
+  return bundle.run(cache);
 }
 
 function tryHook() {

@@ -39,6 +39,14 @@ const lazyImports: Plugin = {
   },
 };
 
+// bin/orchestrator.js gives the commands that need these to the full build.
+const withoutServers: Plugin = {
+  name: 'without-servers',
+  setup({ onResolve }) {
+    onResolve({ filter: /\/(?:fleet\/(?:worker|coordinator)|coordinator\/start)$/ }, () => ({ external: true }));
+  },
+};
+
 // jsonc-parser fills tables for its formatter as it loads, and doesn't declare that they can be dropped.
 const dropUnusedFormatter: Plugin = {
   name: 'drop-unused-formatter',
@@ -56,6 +64,7 @@ export async function buildHook(shared: BuildOptions): Promise<void> {
     ...shared,
     entryPoints: {
       hook: 'src/hook/main.ts',
+      cli: 'src/cli/main.ts',
       resident: 'src/resident/main.ts',
       status: 'src/cli/commands/policy/status-main.ts',
       statusline: 'src/cli/commands/insight/statusline-main.ts',
@@ -64,10 +73,10 @@ export async function buildHook(shared: BuildOptions): Promise<void> {
     outExtension: { '.js': '.cjs' },
     // `import()` doesn't work in cached code. As `require`, it still puts off a module's set-up until it is needed.
     supported: { 'dynamic-import': false },
-    plugins: [lazyImports, dropUnusedFormatter],
+    plugins: [withoutServers, lazyImports, dropUnusedFormatter],
     define: { ...shared.define, 'import.meta.dirname': '__dirname' },
   });
-  for (const name of ['hook', 'status', 'statusline']) {
+  for (const name of ['hook', 'cli', 'status', 'statusline']) {
     writeFileSync(`dist/${name}.fn.js`, asFunction(readFileSync(`dist/${name}.cjs`, 'utf8')));
   }
 }

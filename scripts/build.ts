@@ -35,7 +35,7 @@ rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   buildHook(shared),
   buildDashboard(),
-  build({ ...modules, entryPoints: { cli: 'src/cli/main.ts' }, splitting: true }),
+  build({ ...modules, entryPoints: { 'full-cli': 'src/cli/main.ts' }, splitting: true }),
   // One file each: Node takes longer to find and link many small ones.
   build({
     ...modules,

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { JobResults, JobStatus } from '../api/schemas';
 import { API_PREFIX, KEY_ERROR } from '../config/api-access';
 import type { JobConfig, Submission } from '../jobs/submission';
@@ -33,7 +32,7 @@ export class RecursiveOrchestratorClient {
 
   /** Submits a job and gives its id. A retry after a lost reply gets the same job. */
   async submitJob(request: string, options: SubmitOptions = {}): Promise<string> {
-    const { tasks, env, config, signal, idempotencyKey = randomUUID(), ...fields } = options;
+    const { tasks, env, config, signal, idempotencyKey = crypto.randomUUID(), ...fields } = options;
     const body = { request, tasks, env, config: { ...fields, ...config } };
     const headers = { 'Idempotency-Key': idempotencyKey };
     return (

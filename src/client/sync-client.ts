@@ -1,4 +1,4 @@
-import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import type { MessagePort, Worker } from 'node:worker_threads';
 import type { JobResults } from '../api/schemas';
 import { bundlePath } from '../package-root';
 import { type ClientOptions, RecursiveOrchestratorClient, type SubmitOptions } from './client';
@@ -17,9 +17,12 @@ export interface ThreadData {
 
 const START_MS = 30_000;
 
+// Loaded on first use, which spares programs that use only the other client.
+const threads = (): typeof import('node:worker_threads') => process.getBuiltinModule('node:worker_threads');
+
 /** Blocking calls, for scripts. The usual client makes them on a thread of its own. */
 export class RecursiveOrchestratorSyncClient {
-  readonly #channel = new MessageChannel();
+  readonly #channel = new (threads().MessageChannel)();
   readonly #bell = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   #thread?: Worker;
 
@@ -27,7 +30,7 @@ export class RecursiveOrchestratorSyncClient {
     // Bad options are refused here, where the caller can catch it.
     new RecursiveOrchestratorClient(options).close();
     const workerData: ThreadData = { options, port: this.#channel.port2, bell: this.#bell };
-    this.#thread = new Worker(bundlePath('sync-thread.js'), {
+    this.#thread = new (threads().Worker)(bundlePath('sync-thread.js'), {
       workerData,
       transferList: [workerData.port],
       execArgv: [],
@@ -59,7 +62,7 @@ export class RecursiveOrchestratorSyncClient {
     Atomics.store(this.#bell, 0, 0);
     this.#channel.port1.postMessage(call);
     while (Atomics.load(this.#bell, 0) === 0) Atomics.wait(this.#bell, 0, 0);
-    const reply: SyncReply = receiveMessageOnPort(this.#channel.port1)?.message;
+    const reply: SyncReply = threads().receiveMessageOnPort(this.#channel.port1)?.message;
     if ('error' in reply) throw new OrchestratorError(reply.error.code, reply.error.message, reply.error.status);
     return reply.value;
   }

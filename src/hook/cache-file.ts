@@ -30,9 +30,9 @@ export function saveCacheFile(file: string, content: Buffer | string): void {
   renameSync(draft, file);
 }
 
-/** Saves a command's compiled code, but only where the hook already keeps its own. */
-export function saveCodeBesideHooks(cache?: Cache): void {
-  if (!cache || cache.hasCode || !existsSync(dirname(cache.file))) return;
+/** Saves a command's compiled code, but makes no state folder for it. */
+export function saveCodeIfStateExists(cache?: Cache): void {
+  if (!cache || cache.hasCode || !existsSync(dirname(dirname(cache.file)))) return;
   try {
     saveCacheFile(`${cache.file}.code`, cache.script.createCachedData());
   } catch {}

@@ -68,6 +68,16 @@ describe.each(HOSTS)('%s', (host) => {
     expect([person.read('parent.txt'), person.read('child.txt')]).toEqual(['written\n', 'written\n']);
   });
 
+  test('an agent that starts in a subfolder reaches the whole workspace, ignored files too', async () => {
+    const person = newPerson();
+    person.write('pkg/file', '');
+    person.write('.gitignore', '*.local');
+    await withHosts(person, [host], { '@@inner': [write('../above.txt'), write('notes.local')] });
+    const args = ['delegate', 'the work for @@inner', '--agent', host, '--json'];
+    const { stdout } = await person.cli(args, { cwd: person.path('pkg') });
+    expect(JSON.parse(stdout).changes.files).toEqual(['above.txt', 'pkg/notes.local']);
+  });
+
   test('a read-only agent cannot write, in the folder itself and with everything allowed', async () => {
     const person = newPerson({ git: false });
     const api = await withHosts(person, [host], { '@@reader': [write('a.txt'), shell('touch b.txt')] });

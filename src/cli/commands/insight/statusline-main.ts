@@ -1,8 +1,8 @@
-import { type Cache, saveCodeBesideHooks } from '../../../hook/cache-file';
+import { type Cache, saveCodeIfStateExists } from '../../../hook/cache-file';
 import { printStatusLine } from '../../insight/statusline';
 
 /** The entry of the bundle for `statusline`. */
 export async function run(json: boolean, cache?: Cache): Promise<void> {
   await printStatusLine({ json });
-  saveCodeBesideHooks(cache);
+  saveCodeIfStateExists(cache);
 }

@@ -1,8 +1,8 @@
-import { type Cache, saveCodeBesideHooks } from '../../../hook/cache-file';
+import { type Cache, saveCodeIfStateExists } from '../../../hook/cache-file';
 import { printStatus } from './status-report';
 
 /** The entry of the bundle for `status`. */
 export async function run(json: boolean, cache?: Cache): Promise<void> {
   await printStatus({ json });
-  saveCodeBesideHooks(cache);
+  saveCodeIfStateExists(cache);
 }
