@@ -65,7 +65,7 @@ function judge(
   if (decision.outcome === 'ask' && choice) return { decision, answer: askPerson(pending, choice) };
   const message =
     decision.violation &&
-    violationMessage(classification.decisive, decision, pending.situation, HOOK_ADAPTERS[pending.host].suggest);
+    violationMessage(classification.decisive, decision, settings, HOOK_ADAPTERS[pending.host].suggest);
   return { decision, answer: { outcome: decision.outcome, message } };
 }
 

@@ -32,9 +32,11 @@ export async function routeToJob(
 ): Promise<Answer> {
   const { host, sessionId, callId, situation } = pending;
   const { checkout } = situation.project;
+  const agent = situation.settings.worker.agent ?? host;
   const args = [
     `--session=${sessionId}`,
-    `--agent=${situation.settings.worker.agent ?? host}`,
+    `--agent=${agent}`,
+    ...(handover.model && agent === host ? [`--model=${handover.model}`] : []),
     ...(callId ? [`--idempotency-key=${encodeURIComponent(`${sessionId}:${callId}`)}`] : []),
     ...(handover.isReadOnly ? ['--read-only'] : []),
   ];

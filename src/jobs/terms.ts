@@ -4,7 +4,7 @@ import { loadSettings } from '../config/layers';
 import { BUDGET_LIMITS, JOB_LIMITS, mapLimits } from '../config/limits';
 import { findProject, realPath } from '../config/project';
 import { messageOf } from '../errors';
-import { DEFAULT_HOST, HOST_NAMES, type HostName, isHostName } from '../hosts/hook-adapters';
+import { DEFAULT_HOST } from '../hosts/hook-adapters';
 import { readHostRules } from '../hosts/workers';
 import { type Checkout, findCheckout, isIgnored } from '../workers/git';
 import { Refusal } from './codes';
@@ -25,7 +25,7 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
   const limits = mapLimits(JOB_LIMITS, (_, name) => config[name] ?? settings[name]);
   const personChoseWorkers = config.max_workers ?? sources.get('max_workers')?.some((layer) => layer !== 'team');
   const maxWorkers = checkout || personChoseWorkers ? limits.max_workers : 1;
-  const usualAgent = checkedHost(settings.worker.agent ?? DEFAULT_HOST);
+  const usualAgent = settings.worker.agent ?? DEFAULT_HOST;
   const agent = config.agent ?? usualAgent;
   return {
     ...limits,
@@ -74,11 +74,6 @@ function refuseWidening(parent: Terms, config: JobConfig): void {
   if (config.in_place && parent.checkout) throw refuse('in_place', 'its parent works in a workspace');
   const added = config.allowed_tools?.find((rule) => !parent.permissions.allowedTools.includes(rule));
   if (added) throw refuse('allowed_tools', `its parent does not have ${added}`);
-}
-
-function checkedHost(name: string): HostName {
-  if (isHostName(name)) return name;
-  throw new Refusal('invalid_request', `the setting worker.agent: expected one of ${HOST_NAMES.join(', ')}`);
 }
 
 async function checkoutOf(cwd: string): Promise<Checkout | undefined> {

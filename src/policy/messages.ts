@@ -1,4 +1,4 @@
-import type { Level } from '../config/schema';
+import type { Level, Settings } from '../config/schema';
 import type { WorkerRole } from '../shell/types';
 import { truncate } from '../text/plain';
 import type { ClassifyContext } from './classify';
@@ -25,20 +25,12 @@ export const LEVEL_EFFECTS: Record<Level, string> = {
 };
 
 /** What the main agent is told about a violation, in at most 600 characters. */
-export function violationMessage(
-  finding: Finding,
-  decision: Decision,
-  context: ClassifyContext,
-  suggest: Suggest,
-): string {
-  const { settings, acceptsEdits, places } = context;
-  // Advice must not lead to a call that the person has to approve.
-  const orJob = acceptsEdits || places.isInRepository('') ? `, or ${DELEGATE_COMMAND}` : '';
+export function violationMessage(finding: Finding, decision: Decision, settings: Settings, suggest: Suggest): string {
   const role = finding.verdict.class === 'blocked' ? finding.verdict.role : 'explorer';
   const isOpen = decision.violation === 'breaker' || decision.openedBreaker;
   const rest = [
     standing(decision, settings.thresholds.circuit_breaker_violations),
-    `Delegate: ${suggest(role)}${orJob}; ask for a brief report.`,
+    `Delegate: ${suggest(role)}, or ${DELEGATE_COMMAND}; ask for a brief report.`,
     isOpen ? WAYS_OUT : ruleHint(finding, decision),
   ]
     .filter(Boolean)

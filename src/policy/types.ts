@@ -15,6 +15,8 @@ export type Action =
 export interface Handover {
   request: string;
   isReadOnly: boolean;
+  /** One of the calling host's models. */
+  model?: string;
 }
 
 export interface ToolCall {

@@ -58,6 +58,13 @@ test("a session's next job starts from its unapplied patch, and applying that on
   expect((await person.json('jobs', 'show', ids[0])).changes.applied).toBe(true);
 });
 
+test('a job uses the model that the call asked for', async () => {
+  const person = await routingPerson();
+  const api = await withClaude(person, { '@@cheap': [] });
+  await person.run('jobs', 'wait', jobIn(await person.call('Agent', { ...agent('@@cheap'), model: 'haiku' })));
+  expect(api.requests.at(-1).body.model).toContain('haiku');
+});
+
 test.each([
   ['Explore', 'default'],
   ['general-purpose', 'plan'],

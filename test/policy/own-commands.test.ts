@@ -79,13 +79,11 @@ test.each([
   expect((await person.bash(line.replace('@', 'orchestrator delegate task'))).decision).toBe(decision);
 });
 
-test('without git, delegate is an edit, and no advice leads to it', async () => {
+test('without git, delegate is an edit, and the briefing promises no copy', async () => {
   const person = newPerson({ git: false });
   await person.run('enable');
   const accepting = { permission_mode: 'acceptEdits' };
   expect(await person.bash('orchestrator delegate task')).toMatchObject({ decision: 'ask' });
   expect(await person.bash('orchestrator delegate task', accepting)).toMatchObject(PASS);
-  expect((await person.bash('npm test')).message).toMatch(/Delegate: Agent\(.*\) as the tester; ask/);
-  expect((await person.bash('npm test', accepting)).message).toContain('orchestrator delegate');
   expect((await person.event('SessionStart')).message).not.toContain('orchestrator delegate');
 });

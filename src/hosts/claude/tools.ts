@@ -73,7 +73,11 @@ function delegation(tool: string, input: unknown, isPlanning: boolean): Action {
   const onlyReads = READING_AGENTS.includes(agentType);
   if (!prompt || !(onlyReads || GENERAL_AGENTS.includes(agentType))) return { type: 'delegate', agentType };
   const request = [textAt(input, 'description'), prompt].filter(Boolean).join('\n\n');
-  return { type: 'delegate', agentType, handover: { request, isReadOnly: onlyReads || isPlanning } };
+  return {
+    type: 'delegate',
+    agentType,
+    handover: { request, isReadOnly: onlyReads || isPlanning, model: textAt(input, 'model') },
+  };
 }
 
 /** Whether Claude Code's own rules deny or ask about a subagent call. */

@@ -9,7 +9,13 @@ const MAX_WAITS = 2;
 
 const CALLS = new Map<string, (item: unknown) => Action>([
   ['command_execution', (item) => ({ type: 'shell', command: textAt(item, 'command') ?? '', dialect: 'bash' })],
-  ['file_change', () => ({ type: 'edit', paths: [] })],
+  [
+    'file_change',
+    (item) => ({
+      type: 'edit',
+      paths: [valueAt(item, 'changes')].flat().flatMap((each) => textAt(each, 'path') ?? []),
+    }),
+  ],
   ['mcp_tool_call', () => ({ type: 'mcp' })],
   ['web_search', () => ({ type: 'lookup', kind: 'remote' })],
   ['collab_tool_call', () => ({ type: 'delegate' })],
