@@ -3,7 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { quote } from 'shlex';
+import { serve, submitFullTree, workerProcesses } from '../test/support/coordinator';
 import { registeredCommand, startResident } from '../test/support/registered';
 import { BIN, PACKAGE, Scratch } from '../test/support/scratch';
 import { fillHistory } from './support/history';
@@ -26,7 +28,7 @@ const bash =
     JSON.stringify(person.payload('Bash', { command }, { session_id: randomUUID(), ...fields }));
 const PASSING = 'git log --oneline | head -5';
 
-function compareWithOthers(): void {
+function compareWithOthers(hasLimits = true): void {
   const elsewhere = join(person.folder, 'not enabled');
   mkdirSync(elsewhere, { recursive: true });
   const ours = Object.entries({
@@ -44,21 +46,36 @@ function compareWithOthers(): void {
   const samples = timeInterleaved([...others, ...ours], ROUNDS);
   for (const { name } of others) report(`${name}, median`, median(samples[name]), 'ms');
   report("true(1), 99th percentile: the machine's own noise", percentile(samples['true(1)'], 0.99), 'ms');
+  const limit = (name: string, times: number) => (hasLimits ? { atMost: median(samples[name]) / times } : undefined);
   for (const { name } of ours) {
-    report(`${name}, median`, median(samples[name]), 'ms', { atMost: median(samples['cc-safety-net']) / 10 });
-    const limit = { atMost: median(samples['empty Node script']) / 2 };
-    report(`${name}, 99th percentile`, percentile(samples[name], 0.99), 'ms', limit);
+    report(`${name}, median`, median(samples[name]), 'ms', limit('cc-safety-net', 10));
+    report(`${name}, 99th percentile`, percentile(samples[name], 0.99), 'ms', limit('empty Node script', 2));
   }
 }
 
 function compareLargeWrite(megabytes: number): void {
   const content = 'const text = "é";\n'.repeat((megabytes * 1e6) / 19);
-  const input = (): string => JSON.stringify(person.payload('Write', { file_path: person.path('a.ts'), content }));
+  const payload = JSON.stringify(
+    person.payload('Write', { file_path: person.path('a.ts'), content }, { tool_use_id: undefined }),
+  );
+  const input = (): string => payload;
   const { ours, cold } = timeInterleaved(
     [throughShell('ours', registeredCommand(person), input), throughShell('cold', node(BIN, 'hook'), input)],
     20,
   );
   report(`a Write of ${megabytes} MB, beside the cold path`, median(ours), 'ms', { atMost: median(cold) });
+}
+
+async function compareDuringRun(): Promise<void> {
+  console.log('  While a run of 29 workers is going, each printing ten lines a second:');
+  const server = await serve(person);
+  try {
+    await submitFullTree(person, server, 'sleep 600 & while :; do echo working; sleep 0.1; done');
+    while (workerProcesses(person).filter((line) => line === 'sleep 600').length < 29) await delay(100);
+    compareWithOthers(false);
+  } finally {
+    await server.stop();
+  }
 }
 
 try {
@@ -73,6 +90,7 @@ try {
   report('resident process after 100,000 calls', kilobytes / 1000, 'MB', { atMost: 80 });
   compareLargeWrite(1);
   compareLargeWrite(10);
+  await compareDuringRun();
   console.log('  With a million more rows of history:');
   fillHistory(person, 1_000_000);
   compareWithOthers();

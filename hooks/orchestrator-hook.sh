@@ -23,18 +23,21 @@ read_payload() {
 
 # Talks on descriptor 3. No byte of the call leaves until the other side has shown the resident's secret.
 exchange() {
-  local _proof _name _verb _reply _variables=()
+  local _proof _name _verb _length _reply _exactly=-n _variables=()
   printf '%s\0' "$_ours" >&3 && read -r -t 1 -n 64 _proof <&3 && [[ $_proof == "$_theirs" ]] || return
   for _name in HOME PATH TMPDIR TEMP "${!ORCHESTRATOR_@}" "${!XDG_@}" \
     "${!CLAUDE@}" "${!CODEX_@}" "${!COPILOT_@}" "${!CURSOR_@}" "${!GEMINI_@}" "${!OPENCODE@}"; do
     [[ $_name && ${!_name+set} ]] && _variables[${#_variables[@]}]=$_name=${!_name}
   done
   printf '%s\0' "$_host" "$_id" "$PWD" "$_spool" "$_head" "${#_variables[@]}" "${_variables[@]}" >&3 || return
-  IFS=' ' read -r -t 2 -d '' _verb _reply <&3 || return
+  IFS=' ' read -r -t 2 _verb _length <&3 || return
   # It lives, so none needs starting.
   _address=''
   [[ $_verb == answer ]] || return
-  [[ -z $_reply ]] || printf '%s\n' "$_reply"
+  [[ $_length == 0 ]] && return
+  # The reply came with its first line. A time limit would cost system calls for each byte.
+  ((BASH_VERSINFO[0] >= 5)) && _exactly=-N
+  IFS= read -r -d '' "$_exactly" "$_length" _reply <&3 && printf '%s\n' "$_reply"
 }
 
 ask_resident() {

@@ -1,4 +1,10 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { quote, join as shellJoin } from 'shlex';
+
+const WARM_UP_ROUNDS = 3;
 
 export interface Subject {
   name: string;
@@ -15,20 +21,44 @@ export function percentile(samples: number[], fraction: number): number {
 
 export const median = (samples: number[]): number => percentile(samples, 0.5);
 
-/** Times whole processes in turns, so that the machine's drift hits all alike. Gives milliseconds by name. */
+/**
+ * Times whole processes in turns, so that the machine's drift hits all alike, and gives milliseconds by name. Bash 5
+ * starts them: Node takes longer to start a process than the hook takes to run. All get the first one's environment.
+ */
 export function timeInterleaved(subjects: Subject[], rounds: number): Record<string, number[]> {
-  const samples = Object.fromEntries(subjects.map(({ name }): [string, number[]] => [name, []]));
-  const warmUpRounds = 3;
-  for (let round = -warmUpRounds; round < rounds; round++) {
-    for (const { name, command, input, env, cwd } of subjects) {
-      const options = { input: input?.() ?? '', env, cwd, maxBuffer: Number.POSITIVE_INFINITY };
-      const started = performance.now();
-      const { status, stderr } = spawnSync(command[0], command.slice(1), options);
-      if (round >= 0) samples[name].push(performance.now() - started);
-      if (status !== 0) throw new Error(`${name} exited ${status}: ${stderr}`);
-    }
+  const folder = mkdtempSync(join(tmpdir(), 'bench-'));
+  const inputFiles = new Map<string, string>();
+  const lineFor = ({ command, input, cwd }: Subject): string => {
+    const text = input?.() ?? '';
+    const file = inputFiles.get(text) ?? join(folder, String(inputFiles.size));
+    if (!inputFiles.has(text)) writeFileSync(file, text);
+    inputFiles.set(text, file);
+    return `cd ${quote(cwd)}; a=$EPOCHREALTIME; ${shellJoin(command)} <${quote(file)} >/dev/null; echo "$a $EPOCHREALTIME"`;
+  };
+  try {
+    const turns = Array.from({ length: WARM_UP_ROUNDS + rounds }, () => subjects.map(lineFor)).flat();
+    writeFileSync(join(folder, 'script'), turns.join('\n'));
+    const output = execFileSync('bash', ['-eu', join(folder, 'script')], {
+      env: subjects[0].env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
+    const times = output
+      .trim()
+      .split('\n')
+      .slice(WARM_UP_ROUNDS * subjects.length)
+      .map(millisecondsBetween);
+    return Object.fromEntries(
+      subjects.map(({ name }, own) => [name, times.filter((_, turn) => turn % subjects.length === own)]),
+    );
+  } finally {
+    rmSync(folder, { recursive: true });
   }
-  return samples;
+}
+
+function millisecondsBetween(line: string): number {
+  const [start, end] = line.split(' ').map(Number);
+  return (end - start) * 1000;
 }
 
 /** A process's peak resident memory in MB, from time(1). */

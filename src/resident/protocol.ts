@@ -2,7 +2,7 @@
 //   caller    its secret, NUL
 //   resident  its secret, newline
 //   caller    host, id, folder, input file or '', payload, a count and that many NAME=value; a NUL after each
-//   resident  any number of spaces, then `answer REPLY` or `cold`, NUL
+//   resident  any number of spaces, then `cold` and a newline, or `answer LENGTH`, a newline and that many bytes
 import type { Environment } from '../config/folders';
 
 export const LOOPBACK = '127.0.0.1';
@@ -12,6 +12,8 @@ export const PATIENCE_MS = 2000;
 export const STOP = 'stop\0';
 
 const FIXED_FIELDS = 6;
+// One write of this size arrives whole, so the launcher needs no time limit after the first line.
+const MAX_REPLY_BYTES = 8192;
 
 export interface Call {
   host: string;
@@ -37,5 +39,6 @@ export function parseCall(bytes: Buffer): Call | undefined {
 
 /** The resident's last words; no reply sends the caller to the cold path. */
 export function formatReply(reply: string | undefined): string {
-  return reply === undefined ? 'cold\0' : `answer ${reply}\0`;
+  const length = Buffer.byteLength(reply ?? '');
+  return reply === undefined || length > MAX_REPLY_BYTES ? 'cold\n' : `answer ${length}\n${reply}`;
 }

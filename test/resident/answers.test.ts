@@ -71,7 +71,7 @@ test("the caller's shell settings don't reach the launcher", async () => {
 
 function useOldBashBranch(person: Scratch) {
   const launcher = join(PACKAGE, 'hooks/orchestrator-hook.sh');
-  const copy = person.write('../orchestrator-hook.sh', person.read(launcher).replace('BASH_VERSINFO[0]', '3'));
+  const copy = person.write('../orchestrator-hook.sh', person.read(launcher).replaceAll('BASH_VERSINFO[0]', '3'));
   const command = registeredCommand(person).replace(launcher, copy);
   person.write('.claude/settings.local.json', { hooks: { PreToolUse: [{ hooks: [{ command }] }] } });
 }

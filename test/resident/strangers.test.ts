@@ -30,8 +30,8 @@ test('only the person can read the address, and a caller without its secret gets
 });
 
 test.each([
-  ['returns the greeting', (greeting: string) => `${greeting.slice(0, -1)}\nanswer {}\0`],
-  ['sends a pattern', () => '*\nanswer {}\0'],
+  ['returns the greeting', (greeting: string) => `${greeting.slice(0, -1)}\nanswer 2\n{}`],
+  ['sends a pattern', () => '*\nanswer 2\n{}'],
   ['stays silent', () => ''],
 ])('another server on the port that %s learns no payload and gives no verdict', async (_, respond) => {
   const { person, resident } = await residentPerson();
