@@ -49,6 +49,15 @@ export function closeHistory(): void {
   open = undefined;
 }
 
+/** For a process that stays, between its calls. */
+export function checkpointHistory(): void {
+  try {
+    open?.history.checkpoint();
+  } catch {
+    // A call that meets the same fault reports it.
+  }
+}
+
 /**
  * Prepares for exiting at once. Closing costs a checkpoint and two waits for the disk, so the write-ahead log is left
  * as it is, until it is long enough to slow the next process, which must read it all.

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
-import { closeHistory } from '../hook/history-access';
+import { checkpointHistory, closeHistory } from '../hook/history-access';
 import { limitConnections } from '../store/database';
 import { claimFile, readAddress, writeAddress } from './address';
 import { answerCall } from './answer';
@@ -13,6 +13,9 @@ import { LOOPBACK } from './protocol';
 const WATCH_MS = 250;
 // Every caller waits while this process does, so a longer wait for a lock is left to the cold path.
 const CONNECTION_LIMITS = { busyTimeoutMs: 20, cacheKibibytes: 1024 };
+// SQLite itself would checkpoint in the middle of about every 125th call.
+const CHECKPOINT_CALLS = 60;
+const LULL_MS = 20;
 const SECRET_BYTES = 16;
 const ABANDONED_INPUT_MS = 60_000;
 
@@ -20,6 +23,13 @@ const [, bundle = '', addressFile = '', idleMs] = process.argv;
 const startedFrom = versionOf(bundle);
 const secret = (): string => randomBytes(SECRET_BYTES).toString('hex');
 let lastCall = Date.now();
+let callsSinceCheckpoint = 0;
+
+const lull = setTimeout(() => {
+  if (callsSinceCheckpoint < CHECKPOINT_CALLS) return;
+  callsSinceCheckpoint = 0;
+  checkpointHistory();
+}, LULL_MS);
 
 const resident: Resident = {
   address: { pid: process.pid, port: 0, callerSecret: secret(), residentSecret: secret() },
@@ -28,6 +38,8 @@ const resident: Resident = {
   },
   answer(call) {
     lastCall = Date.now();
+    callsSinceCheckpoint += 1;
+    lull.refresh();
     return answerCall(call);
   },
   exit() {

@@ -131,7 +131,19 @@ export class History {
   prune(now: number): void {
     const before = now - KEEP_MS;
     this.sql('DELETE FROM calls WHERE id IN (SELECT id FROM calls WHERE at < ? LIMIT ?)').run(before, PRUNE_BATCH);
-    this.sql('DELETE FROM sessions WHERE last_seen < ?').run(before);
+    // By project, so that the index serves.
+    this.sql('DELETE FROM sessions WHERE project IN (SELECT DISTINCT project FROM sessions) AND last_seen < ?').run(
+      before,
+    );
+  }
+
+  /** Does now the waits for the disk that a full write-ahead log would otherwise cost some later call. */
+  checkpoint(): void {
+    this.database.pragma('wal_checkpoint(PASSIVE)');
+    // The next write starts the log anew, and waits too.
+    this.transaction(() =>
+      this.database.pragma(`user_version = ${this.database.pragma('user_version', { simple: true })}`),
+    );
   }
 
   close(): void {
