@@ -39,7 +39,7 @@ function load(name, use) {
   const { join } = require('node:path');
   const dist = join(__dirname, '../dist');
   const filename = join(dist, `${name}.fn.js`);
-  const source = readFileSync(filename).toString('latin1');
+  const source = readFileSync(filename, 'utf8');
   const build = source.slice(source.lastIndexOf(' ') + 1);
   const states = XDG_STATE_HOME || join(HOME || require('node:os').homedir(), '.local/state');
   const folder = join(ORCHESTRATOR_HOME || join(states, 'orchestrator'), 'cache');

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
 
 /** Imports, by the file that makes them, which are set up only when first used. A call needs few of them. */
 const LAZY_IMPORTS: Record<string, RegExp> = {
@@ -77,7 +77,9 @@ export async function buildHook(shared: BuildOptions): Promise<void> {
     define: { ...shared.define, 'import.meta.dirname': '__dirname' },
   });
   for (const name of ['hook', 'cli', 'status', 'statusline']) {
-    writeFileSync(`dist/${name}.fn.js`, asFunction(readFileSync(`dist/${name}.cjs`, 'utf8')));
+    // Coverage is counted on the other form, whose statements must stay apart.
+    const { code } = await transform(readFileSync(`dist/${name}.cjs`), { minify: true, target: 'node20' });
+    writeFileSync(`dist/${name}.fn.js`, asFunction(code));
   }
 }
 

@@ -7,19 +7,24 @@ import type { Word } from './words';
 /** Any operand makes `version` a change: `npm version patch`. */
 const VERSION_SYNTAX: OptionSyntax = { valued: '-o --output -f --format' };
 
-/** Built on first use, so that loading the tables costs nothing. */
-const indexes = new WeakMap<Table, Map<string, Program | Verdict>>();
+/** Built for a table that is asked often. A cold call asks each a few times, and is quicker to search the keys. */
+const indexes = new WeakMap<Table, Map<string, string> | number>();
+const SEARCHES_BEFORE_INDEX = 8;
 
 /** Finds a program or a subcommand by one of its names. */
 export function findRow(table: Table, name: string): Program | undefined {
-  let index = indexes.get(table);
-  if (!index) {
-    index = new Map();
-    for (const [names, row] of Object.entries(table)) for (const each of names.split(' ')) index.set(each, row);
-    indexes.set(table, index);
-  }
-  const row = index.get(name);
+  const key = keyWith(table, name);
+  const row = key === undefined ? undefined : table[key];
   return row && 'class' in row ? { does: row } : row;
+}
+
+function keyWith(table: Table, name: string): string | undefined {
+  const index = indexes.get(table) ?? 0;
+  if (typeof index !== 'number') return index.get(name);
+  const keys = Object.getOwnPropertyNames(table);
+  const entries = (key: string): [string, string][] => key.split(' ').map((each) => [each, key]);
+  indexes.set(table, index < SEARCHES_BEFORE_INDEX ? index + 1 : new Map(keys.flatMap(entries)));
+  return keys.findLast((key) => key.includes(name) && key.split(' ').includes(name));
 }
 
 /** Judges a call by its program's row, going down through subcommands. */
