@@ -1,6 +1,5 @@
 import { among, has, parseOptions } from './options';
 import type { Call, OptionSyntax, Outcome, Program, Table } from './program';
-import type { Verdict } from './types';
 import { HELP, VERSION } from './verdicts';
 import type { Word } from './words';
 

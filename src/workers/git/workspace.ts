@@ -12,6 +12,7 @@ import { inTurn, listIgnored, readFiles, refreshIndex, type SavedIndex, saveInde
 
 /** A second, and a little for the file system's coarser clock. */
 const SETTLING_MS = 1020;
+const ON_EVERY_CORE = { 'checkout.workers': '0' };
 
 /**
  * The files of one attempt, in a repository of their own. Its `.git` is the worker's to use or spoil: after making
@@ -44,7 +45,7 @@ export class Workspace {
     const index = join(gitFolder, 'index');
     await mkdir(gitFolder);
     const steps = await Promise.allSettled([
-      repository.onFiles(top, index).with({ signal }).run('read-tree', '--reset', '-u', base),
+      repository.onFiles(top, index).with({ signal, config: ON_EVERY_CORE }).run('read-tree', '--reset', '-u', base),
       writeOwnRepository(repository, gitFolder, base),
     ]);
     const failure = steps.find((step) => step.status === 'rejected');
