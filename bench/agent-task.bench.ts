@@ -5,7 +5,7 @@ import { startModelApi } from '../test/support/model-api';
 import { Scratch } from '../test/support/scratch';
 import { median, report, timed } from './support/measure';
 
-const ROUNDS = 11;
+const ROUNDS = 21;
 const PROMPT = 'write a file, @@task';
 
 for (const files of [1000, 10_000]) {

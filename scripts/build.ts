@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { version as sqliteVersion } from 'better-sqlite3/package.json';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { execa } from 'execa';
 import * as z from 'zod/mini';
 import { settingsSchema } from '../src/config/schema';
@@ -31,16 +31,32 @@ const modules: BuildOptions = {
   banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
 };
 
+// Each `import` of a built-in is a trip through Node's module loader, which the client's callers would pay for.
+const builtinsOnTheSpot: Plugin = {
+  name: 'builtins-on-the-spot',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
   buildHook(shared),
   buildDashboard(),
   build({ ...modules, entryPoints: { 'full-cli': 'src/cli/main.ts' }, splitting: true }),
+  build({
+    ...modules,
+    entryPoints: ['src/index.ts'],
+    banner: { js: "const require=(id)=>process.getBuiltinModule('node:module').createRequire(import.meta.url)(id);" },
+    plugins: [builtinsOnTheSpot],
+  }),
   // One file each: Node takes longer to find and link many small ones.
   build({
     ...modules,
     entryPoints: {
-      index: 'src/index.ts',
       'sync-thread': 'src/client/sync-thread.ts',
       coordinator: 'src/coordinator/main.ts',
       reaper: 'src/workers/process/reaper-main.ts',

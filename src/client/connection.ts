@@ -78,8 +78,11 @@ export class Connection {
     read: (response: IncomingMessage) => Promise<Reply>,
   ): Promise<Reply> {
     const signal = AbortSignal.any([this.#closed.signal, ...(options.signal ? [options.signal] : [])]);
-    try {
-      return await pRetry(() => this.#send(method, path, { ...options, signal }, read), {
+    const send = (): Promise<Reply> => this.#send(method, path, { ...options, signal }, read);
+    const first = send();
+    // Only after a failure: p-retry loads Node's performance API, which takes longer than a call.
+    const retry = (): Promise<Reply> =>
+      pRetry((attempt) => (attempt === 1 ? first : send()), {
         retries: this.#retries,
         minTimeout: FIRST_RETRY_MS,
         randomize: true,
@@ -90,6 +93,8 @@ export class Connection {
           return true;
         },
       });
+    try {
+      return await first.catch(retry);
     } catch (error) {
       if (!signal.aborted) throw error;
       throw new OrchestratorError(
@@ -114,6 +119,7 @@ export class Connection {
     options: RequestOptions,
     read: (response: IncomingMessage) => Promise<Reply>,
   ): Promise<Reply> {
+    options.signal?.throwIfAborted();
     const url = new URL(this.#url + path);
     for (const [name, value] of Object.entries(options.query ?? {}))
       if (value !== undefined) url.searchParams.set(name, String(value));

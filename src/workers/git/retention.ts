@@ -14,17 +14,19 @@ const LIST_COMMITS = ['rev-list', '--no-walk', '--stdin'];
 const LOCK_PATIENCE = { 'core.filesRefLockTimeout': '10000', 'core.packedRefsTimeout': '10000' };
 
 /**
- * Gives commits refs, and copies in what a change between any two of the run's commits needs: their trees, and the
+ * Gives commits refs, and copies in what a change between any two of them needs: their trees, and the
  * files in which they differ. The checkout may then rewrite and prune its history.
  */
 export async function keepCommits(repository: Repository, runId: string, commits: Commit[]): Promise<void> {
   const refs = refsOf(runId);
   if (commits.length === 0) return;
   const { git } = repository;
-  const updates = [...new Set(commits)].map((commit) => `update ${refs}${commit} ${commit}`);
-  const [trees, blobs] = await Promise.all([
+  const distinct = [...new Set(commits)];
+  const updates = distinct.map((commit) => `update ${refs}${commit} ${commit}`);
+  const [blobs, trees] = await Promise.all([
+    differingBlobs(repository, distinct),
     objectsOf(repository, commits, '--filter=blob:none'),
-    updateRefs(repository, updates).then(() => differingBlobs(repository, refs)),
+    updateRefs(repository, updates),
   ]);
   const borrowed = [...new Set([...trees, ...blobs])].filter((id) => !owns(repository, id));
   if (borrowed.length === 0) return;
@@ -48,9 +50,8 @@ export async function forgetRuns(repository: Repository, runIds: string[]): Prom
   await expire(join(repository.folder, 'scratch'), () => false);
 }
 
-/** Every version of the files that are not the same in all of a run's commits. */
-async function differingBlobs({ git }: Repository, refs: string): Promise<string[]> {
-  const [first, ...others] = await git.lines('for-each-ref', '--format=%(objectname)', refs);
+/** Every version of the files that are not the same in all of the commits. */
+async function differingBlobs({ git }: Repository, [first, ...others]: Commit[]): Promise<string[]> {
   if (others.length === 0) return [];
   const pairs = git.with({ input: asLines(others.map((other) => `${other} ${first}`)) });
   const edits = await differences(pairs, 'diff-tree', '--stdin', '--no-commit-id');

@@ -62,7 +62,7 @@ export class SnapshotStore {
     return applyChange(await this.checkout(), change);
   }
 
-  /** Keeps every change between two of a run's commits appliable until `forget`. Calls for one run add up. */
+  /** Keeps every change between two of these commits appliable until `forget`. Calls for one run add up. */
   async keep(runId: string, commits: Commit[]): Promise<void> {
     await keepCommits(await this.repository(), runId, commits);
   }

@@ -36,8 +36,7 @@ test('a trivial merge needs no git', async () => {
 test('a kept change outlives an amend and a prune of the checkout', async () => {
   const project = new Project('mkdir d; seq 20 >d/a; seq 50 80 >d/b; echo 1 >c; save; git gc -q');
   const change = await project.change('echo worker >>d/a; echo 1 >new');
-  await project.store.keep('run', [change.from]);
-  await project.store.keep('run', [change.to]);
+  await project.store.keep('run', [change.from, change.to]);
   const old = project.sh('git rev-parse HEAD:d/b').trim();
   project.sh(`{ echo person; seq 20; } >d/a; rm d/b; seq 50 81 >d/moved; echo 2 >c; save --amend
     git reflog expire --expire=now --all; git gc -q --prune=now`);
