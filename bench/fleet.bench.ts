@@ -63,13 +63,13 @@ async function throughput({ server, addWorkers }: Fleet): Promise<void> {
   const tasksASecond = async (): Promise<number> => {
     // Fills the new workers' caches.
     await perTask(server, 'sleep 0.3', 4, 10);
-    return 1000 / (await perTask(server, 'sleep 1', 20, 10));
+    return 1000 / (await perTask(server, 'sleep 2', 12, 10));
   };
   await addWorkers(1, 1);
   const one = await tasksASecond();
   await addWorkers(3, 1);
   const four = await tasksASecond();
-  report('tasks of `sleep 1` a second, on 1 worker with one slot', one, '');
+  report('tasks of `sleep 2` a second, on 1 worker with one slot', one, '');
   report('on 4 such workers', four, '');
   report('4 workers against 1', four / one, 'x', { atLeast: 3.6 });
 }

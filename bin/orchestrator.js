@@ -15,9 +15,9 @@ function runReport() {
   bundle.run(args.length > 0, cache).catch(runCli);
 }
 
-// The quick build lacks the servers and the browser, which are most of the code.
+// The quick build lacks the servers and the browser, and trades a long run's speed for a short start.
 function runCli() {
-  if ([command, ...args].some((word) => ['serve', 'worker', 'dashboard'].includes(word))) {
+  if ([command, ...args].some((word) => ['serve', 'worker', 'dashboard', 'replay'].includes(word))) {
     return import('../dist/full-cli.js').then(({ run }) => run());
   }
   const { bundle, cache } = load('cli', ['delegate', 'jobs'].includes(command) ? 'jobs' : 'policy');

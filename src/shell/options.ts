@@ -5,7 +5,8 @@ type Parsed = Pick<Call, 'options' | 'operands'>;
 
 /** Whether a name is one of a list. */
 export function among(name: string, names: Names | undefined): boolean {
-  return names !== undefined && name !== '' && !name.includes(' ') && ` ${names} `.includes(` ${name} `);
+  if (name === '' || !names?.includes(name)) return false;
+  return !name.includes(' ') && ` ${names} `.includes(` ${name} `);
 }
 
 /** Whether one of these options is present. */
