@@ -94,7 +94,7 @@ async function dispatchCost({ server, embedded, addWorkers }: Fleet): Promise<vo
 
 async function capacity({ server, addWorkers }: Fleet): Promise<void> {
   const machines = await addWorkers(4, CARRIED / 4);
-  const tasks = Array(10).fill({ run: `exec perl -e '$| = 1; print "working\\n" while sleep 1'` });
+  const tasks = Array(10).fill({ run: `exec perl -e '$| = 1; while (1) { sleep 1; print "working\\n" }'` });
   const ids: string[] = [];
   while (ids.length < CARRIED / tasks.length)
     ids.push(await server.client.submitJob('one of many jobs', { tasks, max_workers: 10 }));

@@ -28,7 +28,7 @@ export function authorise({ role }: Caller, route: Route): void {
 }
 
 /** Compares in constant time. */
-export function isSameSecret(given: string, secret: string): boolean {
+function isSameSecret(given: string, secret: string): boolean {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   return timingSafeEqual(digest(given), digest(secret));
 }

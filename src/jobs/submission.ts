@@ -64,7 +64,7 @@ const taskSchema: z.ZodType<TaskInput> = z
   })
   .meta({ id: 'Task' });
 
-export const configSchema = z.strictObject({
+const configSchema = z.strictObject({
   ...mapLimits(JOB_LIMITS, optionalIn),
   budget: z.strictObject(mapLimits(BUDGET_LIMITS, optionalIn)).optional(),
   retry: z.strictObject(mapLimits(RETRY_LIMITS, optionalIn)).optional(),

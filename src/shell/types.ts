@@ -1,5 +1,5 @@
 /** How much of the main agent's context a call puts at risk, mildest first. */
-export const CALL_CLASSES = ['allowed', 'single-lookup', 'blocked'] as const;
+const CALL_CLASSES = ['allowed', 'single-lookup', 'blocked'] as const;
 export type CallClass = (typeof CALL_CLASSES)[number];
 
 export type LookupKind = 'read' | 'search' | 'list' | 'remote';

@@ -6,7 +6,7 @@ export interface PatchLine {
   after?: number;
 }
 
-export const MAX_PATCH_CHARACTERS = 4_000_000;
+const MAX_PATCH_CHARACTERS = 4_000_000;
 
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 const NOTE = /^(?:new file|deleted file|old mode|new mode|rename |GIT binary patch)/;

@@ -12,7 +12,7 @@ import type { Repository } from './repository';
 import type { Commit } from './types';
 
 const MAX_BUNDLE_GIB = 4;
-export const MAX_BUNDLE_BYTES = MAX_BUNDLE_GIB * 2 ** 30;
+const MAX_BUNDLE_BYTES = MAX_BUNDLE_GIB * 2 ** 30;
 
 /** The files of a checkout's `.git` without which another machine would see its history or its files differently. */
 const SIDE_FILES = ['shallow', 'info/exclude', 'info/attributes'] as const;
