@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import { basename } from 'node:path';
+import { copyFileSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { split } from 'shlex';
 import { isRecord } from '../../config/json-file';
-import { isInside } from '../../config/project';
+import { ancestors, isInside, realPath } from '../../config/project';
+import { filesAt } from '../files-at';
 import { TIMEOUT_SECONDS } from '../hook-entries';
 import {
   briefedPrompt,
@@ -14,15 +16,19 @@ import {
   withoutVariables,
 } from '../launching';
 import { textAt, valueAt } from '../payload';
+import { restrictionReader, restrictionsOf } from '../restrictions';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
 import { readConfig } from './config';
+import { codexFolder } from './hook';
+import { type Restrictions, readRestrictions } from './restrictions';
 import { CodexStreamReader } from './stream-reader';
 
 type Config = Record<string, unknown>;
 
 const HEADLESS = ['exec', '--json', '--ephemeral', '--skip-git-repo-check'];
-// A rule that allows a command runs it outside the sandbox.
-const READ_ONLY = ['--sandbox', 'read-only', '--ignore-rules'];
+const HOOKS_FILE = /^.*\.(?:json|toml)(?=:)/;
+const NOT_SHARED = ['rules', 'tmp'];
+const ADMIN_RULES = '/etc/codex/rules';
 const SESSION_VARIABLE = /^CODEX_(?:SESSION_ID|THREAD_ID|SANDBOX\w*)$/;
 const OWN_HOOK_KEY = '/<session-flags>/config.toml:pre_tool_use:0:0';
 const OWN_RETRIES = { request_max_retries: 1, stream_max_retries: 1 };
@@ -32,6 +38,7 @@ export const codexWorker: WorkerAdapter = {
   program: 'codex',
   installHint: 'npm install --global @openai/codex',
   unreported: ['cost_usd', 'model_calls'],
+  readRules: restrictionReader(readRestrictions),
   launch,
   reader: (report) => new CodexStreamReader(report),
 };
@@ -39,27 +46,32 @@ export const codexWorker: WorkerAdapter = {
 function launch(work: AgentWork, place: AgentPlace): Launch {
   const isSandboxed = !work.isReadOnly && !work.bypassesPrompts;
   const hasRules = isSandboxed && isInside(place.top, place.scratch);
+  const restricting = restrictionsOf<Restrictions>(work).flatMap(({ rules }) => rules);
+  const home = restricting.length > 0 && !hasRules ? makeHome(restricting, work, place) : undefined;
   const config = {
     approval_policy: 'never',
     // A login shell may set PATH anew, and lose `orchestrator`.
     allow_login_shell: false,
-    hooks: ownHook(place.hookCommand),
+    hooks: ownHook(place.hookCommand, home ? movedTrust(home, place) : {}),
     ...personsTables(work, place),
-    ...(hasRules && rulesLayer(work, place)),
+    ...(hasRules && rulesLayer(restricting, work, place)),
+    ...(home && work.isReadOnly && { projects: untrusted(place) }),
     ...(protectsTemporaryFolder(place) && {
       sandbox_workspace_write: { exclude_slash_tmp: true, exclude_tmpdir_env_var: true },
     }),
   };
   const editing = ['--sandbox', work.bypassesPrompts ? 'danger-full-access' : 'workspace-write'];
+  // A rule that allows a command runs it outside the sandbox. A reader's home has no such rule.
+  const reading = ['--sandbox', 'read-only', ...(home ? [] : ['--ignore-rules'])];
   return {
     args: [
       ...HEADLESS,
-      ...(work.isReadOnly ? READ_ONLY : [...editing, ...wholeWorkspace('--add-dir', place)]),
+      ...(work.isReadOnly ? reading : [...editing, ...wholeWorkspace('--add-dir', place)]),
       ...Object.entries(config).flatMap(([key, value]) => ['--config', `${key}=${inlineToml(value)}`]),
       ...(work.model ? [`--model=${work.model}`] : []),
       '-',
     ],
-    env: withoutVariables(place.env, SESSION_VARIABLE),
+    env: { ...withoutVariables(place.env, SESSION_VARIABLE), ...(home && { CODEX_HOME: home }) },
     input: briefedPrompt(
       isSandboxed && !hasRules ? { ...work, briefing: `${work.briefing} ${CANNOT_DELEGATE}` } : work,
     ),
@@ -67,12 +79,12 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
 }
 
 // Trusts this one entry for this one run, by its hash. Nothing is saved, and no other hook gains by it.
-function ownHook(command: string): Config {
+function ownHook(command: string, trusted: Config): Config {
   const handler = { async: false, command, timeout: TIMEOUT_SECONDS, type: 'command' };
   const hash = createHash('sha256').update(JSON.stringify({ event_name: 'pre_tool_use', hooks: [handler] }));
   return {
     PreToolUse: [{ hooks: [handler] }],
-    state: { [OWN_HOOK_KEY]: { trusted_hash: `sha256:${hash.digest('hex')}` } },
+    state: { ...trusted, [OWN_HOOK_KEY]: { trusted_hash: `sha256:${hash.digest('hex')}` } },
   };
 }
 
@@ -88,6 +100,17 @@ function personsTables(work: AgentWork, { env }: AgentPlace): Config {
       ? { ...server, tools: { ...Object(tools), [grant.tool]: { approval_mode: 'approve' } } }
       : { default_tools_approval_mode: 'approve' };
   }
+  for (const [name, { enabled, disabled_tools }] of restrictionsOf<Restrictions>(work).flatMap((each) =>
+    Object.entries(each.servers),
+  )) {
+    if (!valueAt(servers, name)) continue;
+    const before = approved[name]?.disabled_tools ?? valueAt(servers, name, 'disabled_tools') ?? [];
+    approved[name] = {
+      ...approved[name],
+      ...(!enabled && { enabled }),
+      disabled_tools: [before, disabled_tools].flat(),
+    };
+  }
   // The sandbox doesn't hold an MCP server.
   const switchedOff = Object.fromEntries(Object.keys(Object(servers)).map((name) => [name, { enabled: false }]));
   return {
@@ -98,7 +121,7 @@ function personsTables(work: AgentWork, { env }: AgentPlace): Config {
 
 // The sandbox blocks our API, and only a rules file can take a command out of it. Codex reads one from each trusted
 // folder between the project's root and its own, so the folder above the workspace is trusted, and the workspace isn't.
-function rulesLayer(work: AgentWork, place: AgentPlace): Config {
+function rulesLayer(restricting: string[], work: AgentWork, place: AgentPlace): Config {
   const prefixes = grantsOf(work).flatMap((grant) =>
     grant.type === 'command' && grant.isPrefix && grant.text ? [split(grant.text)] : [],
   );
@@ -106,9 +129,40 @@ function rulesLayer(work: AgentWork, place: AgentPlace): Config {
     // Else any file of that name would match.
     `host_executable(name = "orchestrator", paths = ${JSON.stringify([ownCommandFile(place)])})`,
     ...prefixes.map((words) => `prefix_rule(pattern = ${JSON.stringify(words)}, decision = "allow")`),
+    // Of the rules that match, the strictest wins.
+    ...restricting,
   ];
   scratchFile(place, '.codex/rules/orchestrator.rules', `${rules.join('\n')}\n`);
   return { project_root_markers: [basename(place.scratch)], projects: { [place.scratch]: { trust_level: 'trusted' } } };
+}
+
+// Where that folder can't serve, the run gets a home of links to the person's, with a rules folder of its own.
+function makeHome(restricting: string[], { isReadOnly }: AgentWork, place: AgentPlace): string {
+  if (isReadOnly && filesAt(ADMIN_RULES, '.rules').length > 0) {
+    throw new Error(`codex cannot keep the project's rules without those in ${ADMIN_RULES}, which may let it write`);
+  }
+  const [theirs, home] = [codexFolder(place.env), join(place.scratch, 'home')];
+  scratchFile(place, `home/rules/${basename(place.scratch)}.rules`, `${restricting.join('\n')}\n`);
+  const names = existsSync(theirs) ? readdirSync(theirs).filter((name) => !NOT_SHARED.includes(name)) : [];
+  const rules = isReadOnly ? [] : filesAt(join(theirs, 'rules'), '.rules');
+  for (const name of names) symlinkSync(join(theirs, name), join(home, name));
+  for (const file of rules) copyFileSync(file, join(home, 'rules', basename(file)));
+  return realPath(home);
+}
+
+// Codex knows a hook that the person trusts by its file's path.
+function movedTrust(home: string, { env }: AgentPlace): Config {
+  const states = Object.entries(Object(valueAt(readConfig(env), 'hooks', 'state')));
+  const moved = (file: string): string => {
+    const link = join(home, basename(file));
+    return realPath(link) === realPath(file) ? link : file;
+  };
+  return Object.fromEntries(states.map(([key, state]) => [key.replace(HOOKS_FILE, moved), state]));
+}
+
+// A project that the person trusts would bring its allow rules.
+function untrusted({ cwd }: AgentPlace): Config {
+  return Object.fromEntries(ancestors(cwd).map((folder) => [folder, { trust_level: 'untrusted' }]));
 }
 
 function inlineToml(value: unknown): string {

@@ -12,8 +12,10 @@ import {
   wholeWorkspace,
   withoutVariables,
 } from '../launching';
+import { restrictionReader, restrictionsOf } from '../restrictions';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
 import { hooksText } from './registration';
+import { restrictingFlags } from './restrictions';
 import { CopilotStreamReader } from './stream-reader';
 
 const EXECUTABLE_FILE = 0o700;
@@ -26,6 +28,7 @@ export const copilotWorker: WorkerAdapter = {
   program: 'copilot',
   installHint: 'npm install --global @github/copilot',
   unreported: ['cost_usd'],
+  readRules: restrictionReader(restrictingFlags),
   launch,
   reader: (report, place) => new CopilotStreamReader(report, usageFile(place)),
 };
@@ -48,6 +51,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
       ...wholeWorkspace('--add-dir', place),
       ...(work.isReadOnly ? READ_ONLY : editing),
       ...grantsOf(work).flatMap(flagsOf),
+      ...restrictionsOf<string[]>(work).flat(),
       ...(protectsTemporaryFolder(place) ? ['--disallow-temp-dir'] : []),
       ...['--plugin-dir', dirname(manifest), '--usage-output-file', usageFile(place)],
       ...(work.model ? [`--model=${work.model}`] : []),

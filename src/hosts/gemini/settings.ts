@@ -1,9 +1,9 @@
-import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Environment, expandPath, homeFolder } from '../../config/folders';
 import { readJsonObject, readTextFile } from '../../config/json-file';
 import type { Project } from '../../config/project';
 import type { ToolCall } from '../../policy/types';
+import { filesAt } from '../files-at';
 import { valueAt } from '../payload';
 
 const ADMIN_POLICIES = ['/etc/gemini-cli/policies', '/Library/Application Support/GeminiCli/policies'];
@@ -30,7 +30,7 @@ export function isRestricted({ tool, action }: ToolCall, project: Project, env: 
   try {
     const settings = [geminiHome(env), project.checkout].map((folder) => readJsonObject(settingsFile(folder)));
     const paths = [...ADMIN_POLICIES, ...settings.flatMap((each) => policyPaths(each, env))];
-    const files = paths.flatMap((path) => policyFiles(expandPath(path, project.checkout, homeFolder(env))));
+    const files = paths.flatMap((path) => filesAt(expandPath(path, project.checkout, homeFolder(env)), '.toml'));
     const texts = [
       ...files.map(readTextFile),
       ...settings.map(({ tools }) => JSON.stringify(valueAt(tools, 'exclude'))),
@@ -39,9 +39,4 @@ export function isRestricted({ tool, action }: ToolCall, project: Project, env: 
   } catch {
     return true;
   }
-}
-
-function policyFiles(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  return readdirSync(path).flatMap((name) => (name.endsWith('.toml') ? [join(path, name)] : []));
 }

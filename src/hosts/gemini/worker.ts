@@ -5,8 +5,10 @@ import { editJson } from '../../config/json-edit';
 import { readJsonObject } from '../../config/json-file';
 import { briefedPrompt, type Grant, grantsOf, scratchFile, wholeWorkspace, withoutVariables } from '../launching';
 import { valueAt } from '../payload';
+import { restrictionReader, restrictionsOf } from '../restrictions';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
 import { workerHookEntries } from './registration';
+import { type Restrictions, readRestrictions, rulesAt } from './restrictions';
 import { geminiHome, policyPaths, settingsFile } from './settings';
 import { GeminiStreamReader } from './stream-reader';
 
@@ -29,6 +31,7 @@ export const geminiWorker: WorkerAdapter = {
   program: 'gemini',
   installHint: 'npm install --global @google/gemini-cli',
   unreported: ['cost_usd', 'model_calls'],
+  readRules: restrictionReader(readRestrictions),
   launch,
   reader: (report) => new GeminiStreamReader(report),
 };
@@ -36,7 +39,11 @@ export const geminiWorker: WorkerAdapter = {
 function launch(work: AgentWork, place: AgentPlace): Launch {
   const own = readJsonObject(settingsFile(geminiHome(place.env)));
   const policy = scratchFile(place, 'orchestrator-policy.toml', toToml({ rule: rulesOf(work) }));
-  const policies = [...policyPaths(own, place.env), policy];
+  const restricting = restrictionsOf<Restrictions>(work).flatMap(({ rules }) => rules);
+  const denials = rulesAt(place.top, work.rules?.folder, restricting).map((rule) => ({ ...rule, ...DENY }));
+  // Of two rules with one priority, the first wins.
+  const first = denials.length > 0 ? [scratchFile(place, 'project-policy.toml', toToml({ rule: denials }))] : [];
+  const policies = [...first, ...policyPaths(own, place.env), policy];
   return {
     args: [
       ...HEADLESS,
@@ -51,17 +58,29 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
 }
 
 // No flag takes settings, so the run gets a home of links to the person's, with a copy of their settings to add to.
-function makeHome(own: Record<string, unknown>, { secondsLeft }: AgentWork, place: AgentPlace): string {
+function makeHome(own: Record<string, unknown>, work: AgentWork, place: AgentPlace): string {
   const [theirs, home] = [geminiHome(place.env), join(place.scratch, 'home')];
-  const kept = ['security', 'environmentVariableRedaction', 'allowed'];
+  const found = restrictionsOf<Restrictions>(work);
+  const longer = (path: string[], more: string[]): [string[], unknown] => [
+    path,
+    [valueAt(own, ...path) ?? [], more].flat(),
+  ];
   const added: [string[], unknown][] = [
     [['general', 'maxAttempts'], OWN_ATTEMPTS],
     // Our timeouts end a command, and they know not to count a wait for a child job.
-    [['tools', 'shell', 'inactivityTimeout'], Math.ceil(secondsLeft)],
-    [
-      kept,
-      [valueAt(own, ...kept) ?? [], Object.keys(place.env).filter((name) => name.startsWith('ORCHESTRATOR_'))].flat(),
-    ],
+    [['tools', 'shell', 'inactivityTimeout'], Math.ceil(work.secondsLeft)],
+    longer(
+      ['security', 'environmentVariableRedaction', 'allowed'],
+      Object.keys(place.env).filter((name) => name.startsWith('ORCHESTRATOR_')),
+    ),
+    longer(
+      ['tools', 'exclude'],
+      found.flatMap(({ tools }) => tools),
+    ),
+    longer(
+      ['mcp', 'excluded'],
+      found.flatMap(({ servers }) => servers),
+    ),
   ];
   const text = added.reduce((edited, [path, value]) => editJson(edited, path, value), JSON.stringify(own));
   scratchFile(place, settingsFile('home'), workerHookEntries.add(text, settingsFile(theirs), place.hookCommand));

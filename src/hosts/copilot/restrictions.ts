@@ -1,0 +1,18 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readJsonObject } from '../../config/json-file';
+import { NAMES, understood } from '../restrictions';
+
+const SETTINGS = z.object({ deniedUrls: NAMES, disabledMcpServers: NAMES });
+
+/** What one folder's repository settings forbid, as flags. */
+export function restrictingFlags(folder: string): string[] {
+  return ['settings.json', 'settings.local.json'].flatMap((name) => {
+    const file = join(folder, '.github', 'copilot', name);
+    const { deniedUrls, disabledMcpServers } = understood(file, SETTINGS, () => readJsonObject(file));
+    return [
+      ...deniedUrls.map((url) => `--deny-url=${url}`),
+      ...disabledMcpServers.map((server) => `--disable-mcp-server=${server}`),
+    ];
+  });
+}

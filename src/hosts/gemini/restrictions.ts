@@ -1,0 +1,74 @@
+import { parse as parseToml } from 'smol-toml';
+import { z } from 'zod';
+import { expandPath } from '../../config/folders';
+import { readJsonObject, readTextFile } from '../../config/json-file';
+import { filesAt } from '../files-at';
+import { NAMES, understood } from '../restrictions';
+import { settingsFile } from './settings';
+
+const PATHS = z.array(z.string().regex(/^[^$]*$/, 'a path with a variable cannot go with a job')).default([]);
+const SETTINGS = z.object({
+  policyPaths: PATHS,
+  adminPolicyPaths: PATHS,
+  tools: z
+    .object({
+      exclude: NAMES,
+      confirmationRequired: NAMES,
+      core: z.never('it also approves the tools that it lists. Use tools.exclude').optional(),
+    })
+    .prefault({}),
+  mcp: z.object({ excluded: NAMES, allowed: z.array(z.string()).optional() }).prefault({}),
+});
+const ONE_OR_MORE = z.union([z.string(), z.array(z.string())]);
+// Gemini skips a whole file for one field of the wrong type.
+const RULE = z
+  .object({
+    subagent: z.string(),
+    mcpName: z.string(),
+    argsPattern: z.string(),
+    commandPrefix: ONE_OR_MORE,
+    commandRegex: z.string(),
+    modes: z.array(z.enum(['default', 'autoEdit', 'yolo', 'plan'])),
+    interactive: z.boolean(),
+    toolAnnotations: z.record(z.string(), z.unknown()),
+    denyMessage: z.string(),
+  })
+  .partial()
+  .extend({ toolName: ONE_OR_MORE, decision: z.enum(['allow', 'ask_user', 'deny']) });
+const POLICY = z.strictObject({ rule: z.array(RULE).default([]) });
+
+type Match = Omit<z.infer<typeof RULE>, 'decision'>;
+
+export interface Restrictions {
+  /** The calls to deny. */
+  rules: Match[];
+  tools: string[];
+  servers: string[];
+}
+
+/** What one folder's settings, and the policies that they name, deny or ask about. */
+export function readRestrictions(folder: string, home: string): Restrictions {
+  const file = settingsFile(folder);
+  const { policyPaths, adminPolicyPaths, tools, mcp } = understood(file, SETTINGS, () => readJsonObject(file));
+  const rules = [...policyPaths, ...adminPolicyPaths]
+    .flatMap((path) => filesAt(expandPath(path, folder, home), '.toml'))
+    .flatMap((policy) => understood(policy, POLICY, () => parseToml(readTextFile(policy) ?? '')).rule);
+  // As a setting, the list of allowed servers would also approve their tools.
+  const denied = [...tools.confirmationRequired, ...(mcp.allowed ? ['mcp_*'] : [])];
+  return {
+    rules: [...rules.filter(({ decision }) => decision !== 'allow'), ...denied.map((toolName) => ({ toolName }))],
+    tools: tools.exclude,
+    servers: mcp.excluded,
+  };
+}
+
+/** The rules, and for each that names the checkout's path one more for its copy at `top`. */
+export function rulesAt(top: string, checkout: string | undefined, rules: Match[]): Match[] {
+  if (!checkout) return rules;
+  // A pattern may have a backslash before any sign.
+  const written = new RegExp(checkout.replace(/\W/g, '\\\\?\\$&'), 'g');
+  return rules.flatMap((rule) => {
+    const argsPattern = rule.argsPattern?.replace(written, () => top.replace(/[^\w/]/g, '\\$&'));
+    return argsPattern === rule.argsPattern ? rule : [rule, { ...rule, argsPattern }];
+  });
+}
