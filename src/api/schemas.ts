@@ -114,6 +114,7 @@ export const changesSchema = z.object({
       attempt: z.number().nullable(),
       code,
       kept_apart: z.boolean().describe('of work that did not succeed, and so not part of the result'),
+      applied: z.boolean(),
       files: z.array(z.string()),
     }),
   ),

@@ -1,5 +1,6 @@
 import { type Code, codeOfStatus } from '../jobs/codes';
 import type { Amounts, Measure } from '../jobs/usage';
+import { OUT_OF_REACH } from '../jobs/wording';
 import type { ToolCall } from '../policy/types';
 import { toolCallLine, toolResultLine } from './log-lines';
 import { valueAt } from './payload';
@@ -62,8 +63,8 @@ export class AgentStream {
     this.report({ type: 'tool-end', id });
   }
 
-  refuse(call: ToolCall): void {
-    for (const rule of rulesForCall(call)) this.refused.add(rule);
+  refuse(call: ToolCall, isByHook = false): void {
+    for (const rule of rulesForCall(call)) this.refused.add(isByHook ? rule + OUT_OF_REACH : rule);
   }
 
   ending(unknown: Measure[]): AgentEnding {

@@ -14,8 +14,12 @@ export interface HostRules {
   deny: string[];
   /** Other guards that a copy of the checkout would lose, in the host's own form. */
   guards?: Record<string, unknown>;
-  /** The person's own folder, with the files that git ignores. */
+  /** Where the person's checkout lies, for rules that name it. */
   folder?: string;
+  /** The hooks of the person's untracked settings, by their folder in the checkout. */
+  hooks?: { prefix: string; hooks: unknown }[];
+  /** Files that the host uses and a snapshot lacks, each with its place in the checkout. */
+  ignoredFiles?: { original: string; path: string; isNeeded: boolean }[];
 }
 
 /** What an agent is to do, and may do. */

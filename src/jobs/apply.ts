@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { Environment } from '../config/folders';
 import { HOST_NAMES } from '../hosts/hook-adapters';
 import { readHostRules, WORKER_ADAPTERS } from '../hosts/workers';
-import type { Change, SnapshotStore } from '../workers/git';
+import { type Change, ignoredAmong, type SnapshotStore } from '../workers/git';
 import { changeOf, type Which, workedInPlace } from './changes';
 import { Refusal } from './codes';
 import { changeBetween, type JobRecord } from './records';
@@ -18,17 +18,21 @@ export function applyJob(job: JobRecord, which: Which, env: Environment, service
   return oneAtATime(async () => {
     if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
     const { ledger } = services;
-    const { change: own, store } = changeOf(job, which, services);
+    const { change: own, attemptId, store } = changeOf(job, which, services);
     const earlier = unappliedBefore(job, ledger);
+    const refuse = (files: string[]): never => refuseClash(files, job, services);
     const change =
-      earlier.length > 0 ? await combined(store, [...earlier, { ...job, base: own?.from, head: own?.to }]) : own;
+      earlier.length > 0
+        ? await combined(store, [...earlier, { ...job, base: own?.from, head: own?.to }], refuse)
+        : own;
     if (!change) return [];
     refuseDeniedPaths(job, await store.changedFiles(change), env);
     const applied = await store.apply(change);
-    if ('conflicts' in applied) throw clash(applied.conflicts);
+    if ('conflicts' in applied) return refuse(applied.conflicts);
     ledger.durably(() => {
       for (const each of which.task === undefined ? [...earlier, job] : earlier)
         ledger.markApplied(each.id, Date.now());
+      if (attemptId) ledger.markAttemptApplied(attemptId, Date.now());
     });
     return applied.files;
   });
@@ -42,10 +46,14 @@ export function discardJob(job: JobRecord, { ledger }: Services): void {
   ledger.durably(() => ledger.saveJob({ ...job, discardedAt: Date.now() }));
 }
 
-async function combined(store: SnapshotStore, jobs: JobRecord[]): Promise<Change | undefined> {
+async function combined(
+  store: SnapshotStore,
+  jobs: JobRecord[],
+  refuse: (files: string[]) => never,
+): Promise<Change | undefined> {
   const now = await store.snapshot();
   const { commit, conflicts } = await withUnapplied(store, now, jobs);
-  if (conflicts.length > 0) throw clash(conflicts);
+  if (conflicts.length > 0) refuse(conflicts);
   return changeBetween(now, commit);
 }
 
@@ -64,9 +72,20 @@ function refuseDeniedPaths(
     throw new Refusal('permission_denied', `nothing was applied: your deny rules cover ${someOf(denied)}`);
 }
 
-function clash(files: string[]): Refusal {
-  return new Refusal(
-    'conflict',
-    `nothing was applied: your tree has other changes in ${someOf(files)}. The patch is still in \`jobs diff\``,
-  );
+function refuseClash(files: string[], { follows, terms }: JobRecord, { ledger }: Services): never {
+  const discarded = follows.filter((id) => {
+    const earlier = ledger.job(id);
+    return earlier?.discardedAt && earlier.changedFiles.some((file) => files.includes(file));
+  });
+  const ignored = ignoredAmong(terms.checkout?.top ?? terms.cwd, files);
+  const sentences = [
+    discarded.length > 0
+      ? `its changes to ${someOf(files)} build on the discarded ${someOf(discarded)}, which you can still apply first`
+      : `your tree has other changes in ${someOf(files)}`,
+    ...(ignored.length > 0
+      ? [`Git ignores ${someOf(ignored)}, so the job wrote its own: move yours aside, and apply again`]
+      : []),
+    'The patch is still in `jobs diff`',
+  ];
+  throw new Refusal('conflict', `nothing was applied: ${sentences.join('. ')}`);
 }

@@ -17,6 +17,7 @@ export interface OwnedChange {
   attempt: number | null;
   code: Code | null;
   kept_apart: boolean;
+  applied: boolean;
   change: Change;
   store: SnapshotStore;
 }
@@ -28,12 +29,22 @@ export function changesOf(job: JobRecord, sources: Sources): OwnedChange[] {
   const common = { job_id: job.id, store: storeOf(job.terms.checkout) };
   const whole = changeBetween(job.base, job.head);
   const own = whole
-    ? [{ ...common, task_id: null, attempt: null, code: job.ending?.code ?? null, kept_apart: false, change: whole }]
+    ? [
+        {
+          ...common,
+          task_id: null,
+          attempt: null,
+          code: job.ending?.code ?? null,
+          kept_apart: false,
+          applied: Boolean(job.appliedAt),
+          change: whole,
+        },
+      ]
     : [];
   const tasks = ledger.tasksOf(job.id);
   const unsuccessful = new Set(tasks.filter(({ ending }) => ending?.code !== 'ok').map(({ spec }) => spec.id));
   const lastByTask = new Map<string, OwnedChange>();
-  for (const { taskId, number, ending, base, result } of ledger.attemptsOf(job.id)) {
+  for (const { taskId, number, ending, base, result, appliedAt } of ledger.attemptsOf(job.id)) {
     const change = changeBetween(base, result);
     if (!change || !unsuccessful.has(taskId)) continue;
     lastByTask.set(taskId, {
@@ -42,6 +53,7 @@ export function changesOf(job: JobRecord, sources: Sources): OwnedChange[] {
       attempt: number,
       code: ending?.code ?? null,
       kept_apart: true,
+      applied: Boolean(appliedAt),
       change,
     });
   }
@@ -65,7 +77,7 @@ export function changeOf(
   job: JobRecord,
   { task, attempt }: Which,
   { ledger, storeOf }: Sources,
-): { change?: Change; store: SnapshotStore } {
+): { change?: Change; attemptId?: string; store: SnapshotStore } {
   const { checkout } = job.terms;
   if (!checkout) throw workedInPlace(job);
   const store = storeOf(checkout);
@@ -75,5 +87,5 @@ export function changeOf(
     .filter(({ taskId, number }) => taskId === task && number === (attempt ?? number));
   if (attempts.length === 0) throw new Refusal('not_found', `task: job ${job.id} has no such task or attempt`);
   const last = attempts.findLast(({ result }) => result);
-  return { change: changeBetween(last?.base, last?.result), store };
+  return { change: changeBetween(last?.base, last?.result), attemptId: last?.id, store };
 }

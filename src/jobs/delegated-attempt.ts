@@ -47,7 +47,6 @@ async function resumeChild(engine: Engine, job: LiveJob, task: TaskSpec): Promis
   const { id, terms, head } = job.record;
   const last = ledger.childrenOfTask(id, task.id).at(-1);
   if (!last || last.ending?.code === 'ok') return undefined;
-  const moved =
-    terms.checkout && head ? await movedOnto(storeOf(terms.checkout), head, last).catch(refuseSnapshot) : last;
-  return engine.resume(moved, job.env, job);
+  const moved = terms.checkout && head && (await movedOnto(storeOf(terms.checkout), head, last).catch(refuseSnapshot));
+  return engine.resume(moved ? moved.job : last, job.env, job);
 }

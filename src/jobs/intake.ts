@@ -7,6 +7,7 @@ import type { LiveAttempt } from './live-attempt';
 import type { LiveJob } from './live-job';
 import { prevailing } from './precedence';
 import type { JobRecord } from './records';
+import type { Services } from './services';
 import type { Submission } from './submission';
 import { movedOnto, unappliedBefore, withUnapplied } from './unapplied';
 
@@ -51,21 +52,28 @@ export async function submit(
   return engine.start(draft, env, parent, maker, remember).record.id;
 }
 
-/** Runs a failed root job's unfinished work again: on today's files, with its limits anew and the caller's environment. */
-export async function retry(engine: Engine, job: JobRecord, env: Environment): Promise<void> {
+/**
+ * Runs a failed root job's unfinished work again, with its limits anew, the caller's environment and today's files. If
+ * those clash with its finished work it keeps its old files, and gives the ones that clash.
+ */
+export async function retry(engine: Engine, job: JobRecord, env: Environment): Promise<string[]> {
   refuseToRetry(job);
-  const { ledger, storeOf } = engine.services;
   // What has been applied is no longer this job's to hand over.
-  let again: JobRecord = { ...job, ...(job.appliedAt && { base: job.head, changedFiles: [] }) };
-  if (job.terms.checkout) {
-    const store = storeOf(job.terms.checkout);
-    const snapshot = await store.snapshot().catch(refuseSnapshot);
-    const { commit } = await withUnapplied(store, snapshot, unappliedBefore(job, ledger));
-    again = await movedOnto(store, commit, again);
-  }
+  const unapplied = job.appliedAt ? { ...job, base: job.head, changedFiles: [] } : job;
+  const { job: moved, conflicts } = await onTodaysFiles(unapplied, engine.services);
   // That took time, in which another caller may have been first.
-  if (ledger.job(job.id)?.endedAt !== job.endedAt) throw new Refusal('conflict', `job ${job.id} has changed meanwhile`);
-  engine.resume({ ...again, appliedAt: undefined, discardedAt: undefined }, env);
+  if (engine.services.ledger.job(job.id)?.endedAt !== job.endedAt)
+    throw new Refusal('conflict', `job ${job.id} has changed meanwhile`);
+  engine.resume({ ...moved, appliedAt: undefined, discardedAt: undefined }, env);
+  return conflicts;
+}
+
+async function onTodaysFiles(job: JobRecord, { ledger, storeOf }: Services): ReturnType<typeof movedOnto> {
+  if (!job.terms.checkout) return { job, conflicts: [] };
+  const store = storeOf(job.terms.checkout);
+  const snapshot = await store.snapshot().catch(refuseSnapshot);
+  const { commit } = await withUnapplied(store, snapshot, unappliedBefore(job, ledger));
+  return movedOnto(store, commit, job);
 }
 
 function refuseToRetry({ id, runId, parentJobId, ending }: JobRecord): void {

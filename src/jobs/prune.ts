@@ -20,8 +20,7 @@ export async function prune(
   const old = ledger.runsEndedBefore(Date.now() - olderThanDays * DAY_MS);
   const unsaved = attemptsWithFolders(state).map((id) => ({ id, runId: ledger.runOfAttempt(id) }));
   const hasUnapplied = (job: JobRecord): boolean =>
-    unsaved.some(({ runId }) => runId === job.id) ||
-    changesOf(job, services).some((change) => change.kept_apart || !job.appliedAt);
+    unsaved.some(({ runId }) => runId === job.id) || changesOf(job, services).some((change) => !change.applied);
   const kept = new Set(old.filter((job) => !evenUnapplied && !job.discardedAt && hasUnapplied(job)));
   const removed = old.filter((job) => !kept.has(job));
   ledger.transaction(() => {

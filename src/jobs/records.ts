@@ -85,6 +85,7 @@ export interface AttemptRecord {
   ending?: Ending;
   startedAt: number;
   endedAt?: number;
+  appliedAt?: number;
 }
 
 /** The id of the task that plans a job. No one's own task can have it. */

@@ -7,10 +7,14 @@ export function unappliedBefore(job: JobRecord, ledger: Ledger): JobRecord[] {
   return job.follows.flatMap((id) => ledger.job(id) ?? []).filter((each) => !each.appliedAt && !each.discardedAt);
 }
 
-/** A job with its finished work moved onto `base`; as it was if the two clash. */
-export async function movedOnto(store: SnapshotStore, base: Commit, job: JobRecord): Promise<JobRecord> {
+/** A job with its finished work moved onto `base`; as it was, with the files, if the two clash. */
+export async function movedOnto(
+  store: SnapshotStore,
+  base: Commit,
+  job: JobRecord,
+): Promise<{ job: JobRecord; conflicts: string[] }> {
   const { commit: head, conflicts } = await withUnapplied(store, base, [job]);
-  return conflicts.length > 0 ? job : { ...job, base, head };
+  return { job: conflicts.length > 0 ? job : { ...job, base, head }, conflicts };
 }
 
 /** `start` with the changes of `jobs`, in order. A job whose change clashes is left out, and its files are named. */

@@ -14,7 +14,7 @@ export const JOB_COLUMNS = `id, run_id AS runId, parent_job_id AS parentJobId, p
 export const TASK_COLUMNS = 'code, message, attempts, refused, spec, output';
 
 export const ATTEMPT_COLUMNS = `id, job_id AS jobId, task_id AS taskId, number, marker, code, message, base, result, usage,
-  started_at AS startedAt, ended_at AS endedAt`;
+  started_at AS startedAt, ended_at AS endedAt, applied_at AS appliedAt`;
 
 type Stored = JobRecord | TaskRecord | AttemptRecord;
 

@@ -66,7 +66,8 @@ export const LEDGER_MIGRATIONS: readonly string[] = [
      usage TEXT NOT NULL,
      started_at INTEGER NOT NULL,
      ended_at INTEGER,
-     messages_seen INTEGER NOT NULL DEFAULT 0
+     messages_seen INTEGER NOT NULL DEFAULT 0,
+     applied_at INTEGER
    ) STRICT;
    CREATE INDEX attempts_by_job ON attempts (job_id);
 

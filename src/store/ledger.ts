@@ -90,7 +90,7 @@ export class Ledger {
   saveAttempt(attempt: AttemptRecord): void {
     this.write(
       `INSERT INTO attempts VALUES (NULL, @id, @jobId, @taskId, @number, @marker, NULL, @code, @message, @base, @result,
-         @usage, @startedAt, @endedAt, 0)
+         @usage, @startedAt, @endedAt, 0, NULL)
        ON CONFLICT (id) DO UPDATE SET code = @code, message = @message, base = @base, result = @result, usage = @usage,
          ended_at = @endedAt`,
       attempt,
@@ -99,6 +99,10 @@ export class Ledger {
 
   markApplied(jobId: string, time: number): void {
     this.sql('UPDATE job_states SET applied_at = ? WHERE job_id = ?').run(time, jobId);
+  }
+
+  markAttemptApplied(attemptId: string, time: number): void {
+    this.sql('UPDATE attempts SET applied_at = ? WHERE id = ?').run(time, attemptId);
   }
 
   addSubmission(key: string, digest: string, jobId: string): void {

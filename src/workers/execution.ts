@@ -130,7 +130,9 @@ export class Execution implements RunningAttempt {
   // Or "no changes" would hide that its work is gone.
   private ignoredNote(ignored: string[]): Partial<Outcome> {
     const before = new Set(this.ignoredAfterSetup);
-    const written = ignored.filter((name) => !before.has(name));
+    const { work } = this.spec;
+    const copied = (work.type === 'agent' && work.rules?.ignoredFiles) || [];
+    const written = ignored.filter((name) => !before.has(name) && !copied.some(({ path }) => isInside(path, name)));
     return written.length > 0 ? { message: `not kept, as git ignores it: ${someOf(written)}` } : {};
   }
 

@@ -10,13 +10,15 @@ const FILE_TOOLS: string[] = [RULE_TOOLS.read, RULE_TOOLS.edit];
 
 /** The rule for a refused call as it would work in another attempt, marked if no `--allow` can outweigh the refusal. */
 export function adviceFor(refused: string, rules: HostRules | undefined, place: AgentPlace): string {
-  const { tool, pattern } = parseRule(refused);
+  const bare = refused.endsWith(OUT_OF_REACH) ? refused.slice(0, -OUT_OF_REACH.length) : refused;
+  const { tool, pattern } = parseRule(bare);
   const restrictions = [...(rules?.deny ?? []), ...(rules?.ask ?? [])].map(parseRule);
-  const marked = (rule: string, isRestricted: boolean): string => (isRestricted ? rule + OUT_OF_REACH : rule);
+  const marked = (rule: string, isRestricted: boolean): string =>
+    isRestricted || bare !== refused ? rule + OUT_OF_REACH : rule;
   if (!FILE_TOOLS.includes(tool) || pattern === undefined) {
     const subject = { tools: [tool], texts: pattern === undefined ? [] : [pattern] };
     // The next attempt's workspace has another name.
-    const anyWorkspace = refused.replaceAll(place.scratch, place.scratch.replace(basename(place.scratch), '*'));
+    const anyWorkspace = bare.replaceAll(place.scratch, place.scratch.replace(basename(place.scratch), '*'));
     return marked(
       anyWorkspace,
       restrictions.some((rule) => coversTool(rule, subject)),

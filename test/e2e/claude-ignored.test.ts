@@ -30,3 +30,38 @@ test('a job in an ignored folder is refused, naming the way that works', async (
   const refused = await person.cli(['delegate', 'any request at all'], { cwd: person.path('scratch/deep') });
   expect(refused).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/ignores this folder.*--in-place/) });
 });
+
+test("an ignored file of the person's is never overwritten, and the refusal says what to do", async () => {
+  const person = newPerson();
+  person.write('.gitignore', '.env\n');
+  person.write('.env', 'mine');
+  await withClaude(person, { '@@one': [write('.env')] });
+  expect((await delegateTasks(person, prompts('@@one'), '--apply')).stderr).toContain('move yours aside');
+  expect(person.read('.env')).toBe('mine');
+});
+
+test("guards of every settings file hold in a workspace, and don't write in the checkout", async () => {
+  const person = newPerson();
+  person.write('.gitignore', 'local/\n*.log\npkg/.claude\n');
+  person.write('hook.log', 'mine');
+  person.write('local/match.sh', 'grep -q "$1"');
+  person.write('local/guard.sh', 'if sh "$(dirname "$0")/match.sh" "$1"; then exit 2; fi');
+  const running = (...commands: string[]) => ({
+    hooks: { PreToolUse: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },
+  });
+  person.write('.claude/settings.json', running('bash "./local/guard.sh" tracked.txt'));
+  person.git('add', '.');
+  person.write('.claude/settings.local.json', running('bash local/guard.sh local.txt', 'echo theirs > ./hook.log'));
+  person.write('../home/.claude/settings.json', running('bash "$CLAUDE_PROJECT_DIR/local/guard.sh" user.txt'));
+  person.write('pkg/.claude/settings.json', running('if grep -q inner.txt; then exit 2; fi'));
+  await withClaude(person, {
+    '@@top': ['tracked.txt', 'local.txt', 'user.txt', 'free.txt'].map((name) => write(name)),
+    '@@inner': [write('inner.txt')],
+  });
+  const { job } = await delegateTasks(person, prompts('@@top'));
+  expect([job.changes.files, person.read('hook.log')]).toEqual([['free.txt'], 'mine']);
+  expect(job.results.tasks[0].refused).toContain('Edit(/user.txt) [forbidden]');
+  person.write('pkg/file', '');
+  const { stdout } = await person.cli(['delegate', 'a request for @@inner', '--json'], { cwd: person.path('pkg') });
+  expect(JSON.parse(stdout).code).toBe('permission_denied');
+});

@@ -50,3 +50,27 @@ test('a request on standard input is refused once it is past the limit', async (
   const refused = await newPerson().cli(['delegate', '-'], { input: 'word '.repeat(1e6) });
   expect(refused).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('1 MiB') });
 });
+
+test('a run whose finished and unfinished work are both applied is pruned', async () => {
+  const person = newPerson();
+  const { job } = await delegateTasks(person, [{ run: 'touch good' }, { id: 'bad', run: 'touch half; false' }]);
+  await person.run('jobs', 'apply', job.job_id);
+  expect((await person.json('jobs', 'prune')).removed).toEqual([]);
+  await person.run('jobs', 'apply', job.job_id, '--task', 'bad');
+  expect((await person.json('jobs', 'prune')).removed).toEqual([job.job_id]);
+});
+
+test("a retry that cannot start from today's files says so", async () => {
+  const person = newPerson();
+  const { job } = await delegateTasks(person, [{ run: 'echo theirs > good' }, { run: 'test -f fix' }]);
+  for (const name of ['good', 'fix']) person.write(name, 'mine');
+  expect((await person.cli(['jobs', 'retry', job.job_id])).stderr).toMatch(/old files.*good/);
+});
+
+test('a clash that comes of a discarded job names it', async () => {
+  const person = newPerson();
+  const first = await inSession(person, 'echo one > file');
+  const second = await inSession(person, 'echo two >> file');
+  await person.run('jobs', 'discard', first.job_id);
+  expect((await person.cli(['jobs', 'apply', second.job_id])).stderr).toContain(`the discarded ${first.job_id}`);
+});

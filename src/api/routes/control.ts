@@ -38,10 +38,11 @@ export const CONTROL_ROUTES = [
     summary: "Run a failed job's unfinished tasks again",
     only: 'owner',
     body: z.strictObject({ env: environmentSchema.optional() }),
-    reply: jobId,
+    reply: jobId.extend({
+      conflicts: z.array(z.string()).describe("the files that kept it from starting from today's"),
+    }),
     async handle({ engine, coordinator, job, body }) {
-      await retry(engine, job(), body.env ?? coordinator.defaults.env);
-      return { job_id: job().id };
+      return { job_id: job().id, conflicts: await retry(engine, job(), body.env ?? coordinator.defaults.env) };
     },
   }),
   route({

@@ -4,7 +4,7 @@ import type { Which } from '../../jobs/changes';
 import { someOf } from '../../jobs/wording';
 import { oneLine, plainText } from '../../text/plain';
 import { projectHere } from '../here';
-import { colours, print, printJson } from '../output';
+import { colours, print, printJson, printWarning } from '../output';
 import { connectToCoordinator } from './api';
 import { type FollowOptions, followJob } from './follow';
 import { counted, fullResult } from './summary';
@@ -71,11 +71,12 @@ export async function cancel(id: string, { json }: Json): Promise<void> {
 
 export async function retry(id: string, options: FollowOptions): Promise<void> {
   const api = await connectToCoordinator();
-  await followJob(
-    api,
-    api.retry(id).then(() => id),
-    { ...options, ownsJob: true },
-  );
+  const starting = api.retry(id).then(({ conflicts }) => {
+    if (conflicts.length > 0)
+      printWarning(`it goes on from its old files, as its finished work clashes with your ${someOf(conflicts)}`);
+    return id;
+  });
+  await followJob(api, starting, { ...options, ownsJob: true });
 }
 
 export async function diff(id: string, { json, ...which }: Json & Which): Promise<void> {
@@ -105,7 +106,10 @@ export async function apply(id: string, { json, ...which }: Json & Which): Promi
   if (json) return printJson(result);
   if (result.files.length > 0) return print(`Applied ${counted(result.files.length, 'file')}: ${someOf(result.files)}`);
   print('There is nothing to apply.');
-  const apart = which.task === undefined ? (await api.changes(id)).changes.filter((change) => change.kept_apart) : [];
+  const apart =
+    which.task === undefined
+      ? (await api.changes(id)).changes.filter((change) => change.kept_apart && !change.applied)
+      : [];
   for (const change of apart) print(keptApartNote(change));
 }
 

@@ -57,7 +57,7 @@ export class JobsApi extends RecursiveOrchestratorClient {
     return this.onJob('POST', id, 'discard');
   }
 
-  retry(id: string): Promise<unknown> {
+  retry(id: string): Promise<{ conflicts: string[] }> {
     return this.onJob('POST', id, 'retry', { body: { env: this.origin.env } });
   }
 

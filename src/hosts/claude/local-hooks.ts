@@ -1,57 +1,36 @@
-import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { quote } from 'shlex';
 import { isRecord } from '../../config/json-file';
-import { UserError } from '../../errors';
+import type { AgentPlace, HostRules } from '../worker-types';
 
-/** The folders that a hook's script may be in. */
-interface Folders {
-  cwd: string;
-  workspace: string;
-  /** The person's own. A remote worker lacks it. */
-  original: string;
-}
-type Copy = keyof typeof COPY_VARIABLES;
+type Handler = Record<string, unknown>;
 
-/** Shell commands name the project's copies by these, so that the person's own quoting still holds. */
-export const COPY_VARIABLES = { workspace: 'ORCHESTRATOR_WORKSPACE', original: 'ORCHESTRATOR_CHECKOUT' };
+export const PROJECT_VARIABLE = /\$(?:CLAUDE_PROJECT_DIR\b|\{CLAUDE_PROJECT_DIR\})/g;
 
-const FROM_PROJECT = /\$(?:CLAUDE_PROJECT_DIR|\{CLAUDE_PROJECT_DIR\})(?="?\/([^\s"';|&<>()]+))/g;
-const BEFORE_RELATIVE_PATH = /(?<=^|\s)(?=(\.(?:claude)?\/[^\s"';|&<>()]+))/g;
-
-/**
- * The person's local hooks, with each script named where it is. Git often ignores such scripts, so a workspace lacks
- * them, and Claude Code lets a call through when its guard is missing.
- */
-export function withScriptsFound(hooks: unknown, folders: Folders): unknown {
-  if (Array.isArray(hooks)) return hooks.map((each) => withScriptsFound(each, folders));
+/** A settings file's `hooks`, with each command's handler changed. */
+export function mapHandlers(hooks: unknown, change: (handler: Handler) => Handler): unknown {
+  if (Array.isArray(hooks)) return hooks.map((each) => mapHandlers(each, change));
   if (!isRecord(hooks)) return hooks;
-  const { command, args } = hooks;
-  if (typeof command !== 'string')
-    return Object.fromEntries(Object.entries(hooks).map(([key, value]) => [key, withScriptsFound(value, folders)]));
-  if (!Array.isArray(args))
-    return { ...hooks, command: placed(command, folders, (copy) => `\${${COPY_VARIABLES[copy]}}`, '"') };
+  if (typeof hooks.command === 'string') return change(hooks);
+  return Object.fromEntries(Object.entries(hooks).map(([key, value]) => [key, mapHandlers(value, change)]));
+}
+
+/** The hooks of the person's untracked settings, as one file's, each set to run in its own folder of the workspace. */
+export function localHooks(sets: HostRules['hooks'] = [], { top, cwd }: AgentPlace): Record<string, unknown[]> {
+  const byEvent = new Map<string, unknown[]>();
+  for (const { prefix, hooks } of sets) {
+    const folder = join(top, prefix);
+    const placed = folder === cwd ? hooks : mapHandlers(hooks, (handler) => runningIn(folder, handler));
+    for (const [event, groups] of Object.entries(Object(placed)))
+      byEvent.set(event, [byEvent.get(event) ?? [], groups].flat());
+  }
+  return Object.fromEntries(byEvent);
+}
+
+function runningIn(folder: string, handler: Handler): Handler {
+  const { command, args } = handler;
+  if (!Array.isArray(args)) return { ...handler, command: `cd ${quote(folder)}; CLAUDE_PROJECT_DIR=$PWD\n${command}` };
   // With `args`, no shell reads the words.
-  const place = (word: unknown): string => placed(String(word), folders, (copy) => folders[copy], '');
-  return { ...hooks, command: place(command), args: args.map(place) };
-}
-
-function placed(text: string, folders: Folders, spell: (copy: Copy) => string, quote: string): string {
-  return text
-    .replace(FROM_PROJECT, (variable, path) => {
-      const copy = otherCopyWith(path, folders);
-      return copy ? spell(copy) : variable;
-    })
-    .replace(BEFORE_RELATIVE_PATH, (_, path) => {
-      const copy = otherCopyWith(path, folders);
-      return copy ? `${quote}${spell(copy)}${quote}/` : '';
-    });
-}
-
-function otherCopyWith(path: string, folders: Folders): Copy | undefined {
-  if (existsSync(join(folders.cwd, path))) return undefined;
-  const has = (copy: Copy): boolean =>
-    existsSync(join(folders[copy], path)) && statSync(join(folders[copy], path)).isFile();
-  const copy = (['workspace', 'original'] as const).find(has);
-  if (copy || existsSync(folders.original)) return copy;
-  throw new UserError(`a hook in your settings.local.json needs ${path}, which git ignores and this machine lacks`);
+  const place = (word: unknown): string => String(word).replace(PROJECT_VARIABLE, () => folder);
+  return { ...handler, command: place(command), args: args.map(place) };
 }

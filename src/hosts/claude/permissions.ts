@@ -3,10 +3,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import * as z from 'zod/mini';
 import { type Environment, homeFolder } from '../../config/folders';
+import { isRecord } from '../../config/json-file';
 import { findProject, isInside, realPath } from '../../config/project';
 import { parseRule } from '../../policy/rule-syntax';
 import { pathMatcher } from '../../policy/rules';
 import type { HostRules } from '../worker-types';
+import { ignoredFilesOf } from './ignored-files';
 import { claudeFolder, readPermissions, readSettings, settingsFiles } from './settings';
 
 const PATH_TOOLS = new Set(['Read', 'Edit', 'Write', 'MultiEdit', 'NotebookEdit']);
@@ -25,7 +27,8 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
   const rules: HostRules = { allow: [], ask: [], deny: [] };
   const main = findProject(cwd, env, { withinRepository: true }).root;
   const home = homeFolder(env);
-  for (const { file, folder, mayAllow } of sourcesOf([...new Set([main, top, cwd])], main, env)) {
+  const folders = [...new Set([main, top, cwd])];
+  for (const { file, folder, mayAllow } of sourcesOf(folders, main, env)) {
     const { allow, ask, deny } = readPermissions(file);
     // The main checkout's rules hold for the same paths in a linked worktree.
     const base = folder === main && !isInside(main, top) ? top : folder;
@@ -43,8 +46,33 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
   }
   const { user, local } = settingsFiles(main, env);
   const own = existsSync(local) && isPersonsOwn(local, main, env) ? readSettings(local) : {};
-  const { hooks, sandbox, model, disableAllHooks = readSettings(user).disableAllHooks } = own;
-  return { ...rules, guards: { hooks, sandbox, model, disableAllHooks }, folder: main };
+  const { sandbox, model, disableAllHooks = readSettings(user).disableAllHooks } = own;
+  return { ...rules, guards: { sandbox, model, disableAllHooks }, ...readHooks(folders, cwd, top, env) };
+}
+
+// A worker finds the person's own file and the tracked ones itself, but not their scripts.
+function readHooks(
+  folders: string[],
+  cwd: string,
+  top: string,
+  env: Environment,
+): Pick<HostRules, 'hooks' | 'ignoredFiles'> {
+  const read = folders.map((folder) => {
+    const { user, project, local } = settingsFiles(folder, env);
+    const prefix = isInside(folder, top) ? relative(top, folder) : '';
+    const sets = [project, local, ...(folder === cwd ? [user] : [])]
+      .map((file) => ({ file, hooks: readSettings(file).hooks }))
+      .filter(({ hooks }) => isRecord(hooks));
+    return {
+      hooks: sets.filter(({ file }) => file !== user && !isTracked(file)).map(({ hooks }) => ({ prefix, hooks })),
+      ignoredFiles: ignoredFilesOf(
+        folder,
+        prefix,
+        sets.map(({ hooks }) => hooks),
+      ),
+    };
+  });
+  return { hooks: read.flatMap(({ hooks }) => hooks), ignoredFiles: read.flatMap(({ ignoredFiles }) => ignoredFiles) };
 }
 
 /** Portable rules as Claude Code needs them for a copy of the checkout at `top`. */
@@ -85,8 +113,11 @@ function sourcesOf(folders: string[], main: string, env: Environment): Source[] 
 
 // A cloned repository may bring a file with the name of the person's own.
 function isPersonsOwn(file: string, main: string, env: Environment): boolean {
-  const isTracked = spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status === 0;
-  return !isTracked || hasTrust(main, env);
+  return !isTracked(file) || hasTrust(main, env);
+}
+
+function isTracked(file: string): boolean {
+  return spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status === 0;
 }
 
 // Read apart from settings files, as this one grows far past their limit of size.

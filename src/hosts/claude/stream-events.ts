@@ -45,7 +45,7 @@ const result = z.object({
     ),
     {},
   ),
-  permission_denials: listOf(z.object({ tool_name: z.string(), tool_input: z.unknown() })),
+  permission_denials: listOf(z.object({ tool_name: z.string(), tool_use_id: looseText, tool_input: z.unknown() })),
 });
 
 /** The lines of `--output-format stream-json` that matter to a job. */

@@ -8,6 +8,7 @@ import { actionOf } from './tools';
 
 // The host writes its own errors as a model's messages.
 const SYNTHETIC_MODEL = '<synthetic>';
+const HOOK_REFUSAL = /^PreToolUse:\S+ hook error/;
 
 const TERMINAL_CODES: Record<string, Code> = {
   budget_exhausted: 'budget_exhausted',
@@ -20,6 +21,7 @@ const TERMINAL_CODES: Record<string, Code> = {
 export class ClaudeStreamReader implements StreamReader {
   private readonly meter: StreamMeter;
   private readonly stream: AgentStream;
+  private readonly refusedByHook = new Set<string>();
   private result?: Result;
   private retryAfterMs?: number;
 
@@ -67,6 +69,7 @@ export class ClaudeStreamReader implements StreamReader {
   private readToolResult({ tool_use_id: id, is_error, content }: Block): void {
     if (!id) return;
     const texts = [content].flat().map((part) => (isRecord(part) ? part.text : part));
+    if (is_error && HOOK_REFUSAL.test(String(texts[0]))) this.refusedByHook.add(id);
     this.stream.endCall(id, is_error ? 'failed' : 'done', texts.join('\n'));
   }
 
@@ -93,8 +96,8 @@ export class ClaudeStreamReader implements StreamReader {
     this.result = result;
     this.meter.settle(result);
     if (result.api_error_status) this.stream.spend({ model_calls: 1 });
-    for (const { tool_name, tool_input } of result.permission_denials)
-      this.stream.refuse(this.stream.looseCall(tool_name, tool_input));
+    for (const { tool_name, tool_use_id = '', tool_input } of result.permission_denials)
+      this.stream.refuse(this.stream.looseCall(tool_name, tool_input), this.refusedByHook.has(tool_use_id));
   }
 }
 

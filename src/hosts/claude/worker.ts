@@ -1,10 +1,11 @@
-import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FILE } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
+import { isInside } from '../../config/project';
 import { OWN_COMMAND_RULES, wholeWorkspace, withoutVariables } from '../launching';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
-import { COPY_VARIABLES, withScriptsFound } from './local-hooks';
+import { copyIgnoredFiles } from './ignored-files';
+import { localHooks } from './local-hooks';
 import { absolutePattern, deniesChange, readRules, rulesAt } from './permissions';
 import { workerHookEntries } from './registration';
 import { ClaudeStreamReader } from './stream-reader';
@@ -32,7 +33,6 @@ const SESSION_VARIABLE =
 const PINNED_VARIABLES = ['ORCHESTRATOR_ROLE', 'ORCHESTRATOR_ATTEMPT', 'ORCHESTRATOR_API_URL'];
 // One retry of its own makes it tell the server's retry-after.
 const OWN_RETRIES = '1';
-const LOCAL_NOTES = 'CLAUDE.local.md';
 
 export const claudeWorker: WorkerAdapter = {
   program: 'claude',
@@ -47,7 +47,7 @@ export const claudeWorker: WorkerAdapter = {
 function launch(work: AgentWork, place: AgentPlace): Launch {
   const settingsFile = join(place.scratch, 'settings.json');
   writeFileSync(settingsFile, settingsText(work, place, settingsFile), { mode: PRIVATE_FILE });
-  bringLocalNotes(work, place);
+  if (isWorkspace(place)) copyIgnoredFiles(work.rules?.ignoredFiles ?? [], place.top);
   const editing = ['--permission-mode', work.bypassesPrompts ? 'bypassPermissions' : 'acceptEdits'];
   return {
     args: [
@@ -64,21 +64,18 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   };
 }
 
-// Git ignores the file, and Claude Code also reads it from the folder above the workspace.
-function bringLocalNotes({ rules }: AgentWork, { top, scratch }: AgentPlace): void {
-  const original = join(rules?.folder ?? top, LOCAL_NOTES);
-  if (existsSync(original) && !existsSync(join(top, LOCAL_NOTES))) copyFileSync(original, join(scratch, LOCAL_NOTES));
+// In place, Claude Code finds the person's files itself.
+function isWorkspace({ top, scratch }: AgentPlace): boolean {
+  return isInside(top, scratch);
 }
 
 // These settings beat a project's, whose `env` would otherwise beat the process's.
 function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: AgentPlace, file: string): string {
   const { top, protectedFolder, env, hookCommand } = place;
-  const { allow = [], ask = [], deny = [], guards = {}, folder = top } = rules ?? {};
+  const { allow = [], ask = [], deny = [], guards = {}, hooks } = rules ?? {};
   const settings = {
     ...guards,
-    hooks: isRecord(guards.hooks)
-      ? withScriptsFound(guards.hooks, { cwd: place.cwd, workspace: top, original: folder })
-      : {},
+    hooks: isWorkspace(place) ? localHooks(hooks, place) : {},
     // Only the person may switch hooks off, and with them the exact count of tool calls.
     disableAllHooks: guards.disableAllHooks === true,
     permissions: {
@@ -93,7 +90,6 @@ function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: Ag
     },
     env: {
       ...Object.fromEntries(PINNED_VARIABLES.map((name) => [name, env[name]])),
-      ...(isRecord(guards.hooks) && { [COPY_VARIABLES.workspace]: top, [COPY_VARIABLES.original]: folder }),
       CLAUDE_CODE_MAX_RETRIES: OWN_RETRIES,
       // Our timeouts end a command, and they know not to count a wait for a child job.
       BASH_DEFAULT_TIMEOUT_MS: String(Math.ceil(secondsLeft * 1000)),

@@ -1,0 +1,62 @@
+import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join, relative } from 'node:path';
+import { isInside } from '../../config/project';
+import { UserError } from '../../errors';
+import { ignoredAmong } from '../../workers/git';
+import type { HostRules } from '../worker-types';
+import { mapHandlers, PROJECT_VARIABLE } from './local-hooks';
+
+type IgnoredFiles = NonNullable<HostRules['ignoredFiles']>;
+
+const LOCAL_NOTES = 'CLAUDE.local.md';
+const WORD = /(?:"[^"]*"|'[^']*'|[^\s"';|&<>()])+/g;
+const SCRIPT_NAME = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|jq|awk)$/;
+
+/**
+ * What git ignores of a folder's notes, of the scripts that its hooks name, and of the scripts beside those. Claude
+ * Code lets a call through when its guard is missing. `prefix` is the folder's place in a workspace.
+ */
+export function ignoredFilesOf(folder: string, prefix: string, hooks: unknown[]): IgnoredFiles {
+  const isScript = (name: string): boolean => {
+    if (!existsSync(join(folder, name))) return false;
+    const stats = statSync(join(folder, name));
+    return stats.isFile() && (SCRIPT_NAME.test(name) || (stats.mode & constants.S_IXUSR) !== 0);
+  };
+  const named = wordsOf(hooks)
+    .filter((word) => !isAbsolute(word) && isInside(join(folder, word), folder) && !/(?:^|\/)node_modules\//.test(word))
+    .map((word) => relative(folder, join(folder, word)))
+    .filter(isScript);
+  const beside = [...new Set(named.map(dirname))]
+    .filter((parent) => parent !== '.')
+    .flatMap((parent) => readdirSync(join(folder, parent)).map((name) => join(parent, name)))
+    .filter(isScript);
+  const notes = existsSync(join(folder, LOCAL_NOTES)) ? [LOCAL_NOTES] : [];
+  return ignoredAmong(folder, [...new Set([...named, ...beside, ...notes])]).map((name) => ({
+    original: join(folder, name),
+    path: join(prefix, name),
+    isNeeded: named.includes(name),
+  }));
+}
+
+/** Copies them into a workspace, where git ignores them too. */
+export function copyIgnoredFiles(files: IgnoredFiles, top: string): void {
+  for (const { original, path, isNeeded } of files.filter((file) => !existsSync(join(top, file.path)))) {
+    if (existsSync(original)) {
+      mkdirSync(dirname(join(top, path)), { recursive: true });
+      copyFileSync(original, join(top, path));
+    } else if (isNeeded) {
+      throw new UserError(`one of your hooks needs ${path}, which git ignores and this machine lacks`);
+    }
+  }
+}
+
+function wordsOf(hooks: unknown[]): string[] {
+  const words: string[] = [];
+  mapHandlers(hooks, (handler) => {
+    const { command, args } = handler;
+    const unquoted = (String(command).match(WORD) ?? []).map((word) => word.replace(/["']/g, ''));
+    words.push(...(Array.isArray(args) ? [command, ...args].map(String) : unquoted));
+    return handler;
+  });
+  return words.map((word) => word.replace(PROJECT_VARIABLE, '.'));
+}
