@@ -8,6 +8,9 @@ const SEPARATOR = String.raw`((?:\\?["']\]?)?[ \t]{0,40}(?::=|(?<=["'] {0,40})=>
 const QUOTED = String.raw`("(?:[^"\\\n]|\\.){0,4000}"|'[^'\n]{0,4000}'|\\"[^"\n]{0,4000}\\")`;
 const CALL_OR_REFERENCE = String.raw`[A-Za-z_$][A-Za-z_$.?:]{0,80}(?:\d{1,3}[A-Za-z_.]{0,40})?[([<]|\$[{(A-Za-z_]|[[({<]`;
 const BARE = String.raw`(?!${CALL_OR_REFERENCE})([^\s&"'\x60\\]+(?:\\[^\snrt"][^\s&"'\\]*){0,20})`;
+const WHOLE_WORD = String.raw`([^\s&"'\x60\\]+(?:(?:&(?!&|\w{1,40}=)|\\[^\snrt"])[^\s&"'\x60\\]*){0,100})`;
+const IN_QUERY = new RegExp(String.raw`(?<=[?&][\w.-]{0,40})${NAME}(=)([^\s&"'\x60\\]+)`, 'gi');
+const SETTING = new RegExp(NAME + SEPARATOR + WHOLE_WORD, 'gi');
 const QUOTED_ASSIGNMENT = new RegExp(NAME + SEPARATOR + QUOTED, 'gi');
 const BARE_ASSIGNMENT = new RegExp(NAME + SEPARATOR + BARE, 'gi');
 
@@ -24,6 +27,15 @@ const PROPERTY =
 const VARIABLE = /^[!*@]?[A-Za-z_]+$/;
 const NAMES_A_SECRET = /(?:^|_)(?:token|key|secret|password)$|(?:^|_)(?:TOKEN|KEY|SECRET|PASSWORD)$|(?:Token|Key)$/;
 const DECLARATION = /(?:\b(?:const|let|var|val|final) |\b(?:this|self)\.)\w*$/;
+const SUBSTITUTION =
+  /^(?:\$[{(]|\{\{|\{[A-Za-z_.]+\}?$|<[A-Za-z_-]+>?$|\$[A-Z_][A-Z_\d]*(?:$|\/)|%[a-z]$|process\.env\.)/;
+const IN_CALL_OR_OBJECT = /(?:\w\([^)\n]*|\{[^}\n]*)$/;
+const CALL = /^[A-Za-z_$][\w$.?:>-]*\((?:[A-Za-z_][\w.]*(?:[(),]|$)|\)|$)/;
+const GENERIC_TYPE = /^[A-Za-z]+[[<](?:str|bytes|Secret)/i;
+const OPENS_BRACKET = /^[A-Za-z_$][\w$.]*[([]$/;
+const LINE_END = /^(?:[ \t]*(?:$|[\r\n"'`]|\\[rn])|[ \t]+#)/;
+// Tokens and passes are also counted.
+const NEVER_A_COUNT = /(?:pass(?:word|wd|phrase)|pwd|secret|key)$/i;
 
 interface Assignment {
   /** A little of the text up to the end of the name. */
@@ -36,7 +48,13 @@ interface Assignment {
 
 /** Masks the values that are given to names such as `password`, and leaves code that only computes or passes one. */
 export function maskAssignments(text: string): string {
-  return replaceValues(replaceValues(text, QUOTED_ASSIGNMENT, maskQuoted), BARE_ASSIGNMENT, maskBare);
+  const passes: [RegExp, (assignment: Assignment) => string][] = [
+    [QUOTED_ASSIGNMENT, maskQuoted],
+    [IN_QUERY, maskIf(({ value }) => isLiteral(value))],
+    [SETTING, maskIf(isSetting)],
+    [BARE_ASSIGNMENT, maskIf(isSecret)],
+  ];
+  return passes.reduce((rest, [pattern, mask]) => replaceValues(rest, pattern, mask), text);
 }
 
 function replaceValues(text: string, pattern: RegExp, mask: (assignment: Assignment) => string): string {
@@ -57,12 +75,42 @@ function maskQuoted({ value }: Assignment): string {
   return REFERENCE.test(content) || /^(?: ?\+ |, |\))/.test(content) ? value : quote + MASK + quote;
 }
 
-function maskBare(assignment: Assignment): string {
-  const closers = CLOSERS.exec(assignment.value)?.[0] ?? '';
-  const value = assignment.value.slice(0, assignment.value.length - closers.length);
-  return isSecret({ ...assignment, value }, closers) ? MASK + closers : assignment.value;
+function maskIf(test: (assignment: Assignment, closers: string) => boolean): (assignment: Assignment) => string {
+  return (assignment) => {
+    if (assignment.value.startsWith(MASK)) return assignment.value;
+    const closers = CLOSERS.exec(assignment.value)?.[0] ?? '';
+    const value = assignment.value.slice(0, assignment.value.length - closers.length);
+    return test({ ...assignment, value }, closers) ? MASK + closers : assignment.value;
+  };
 }
 
+function isLiteral(value: string): boolean {
+  return /\w/.test(value) && !KEYWORD.test(value) && !SUBSTITUTION.test(value);
+}
+
+// In an environment or a settings file a password may look like any expression, so only a sign of code spares it.
+function isSetting(assignment: Assignment, closers: string): boolean {
+  const { before, separator, value, after } = assignment;
+  const takesText = OPENS_BRACKET.test(value) && /^\\?["']/.test(after);
+  if (!isLiteral(value) || takesText || DECLARATION.test(before)) return false;
+  const isUpperCase = /[A-Z]$/.test(before);
+  if (isUpperCase && separator === '=') return true;
+  if (/^-?[\d.]+$/.test(value)) return NEVER_A_COUNT.test(before);
+  if (showsCode(assignment, closers)) return false;
+  if (separator === '=') return true;
+  // With spaces around it, `=` is as usual in code as in settings.
+  if (separator.includes('=')) return /\d/.test(value) && !/^[$@]?[a-z_]\w*(?:[.[]|->|\?\.)/.test(value);
+  return isUpperCase || (LINE_END.test(after) && !/[Tt]oken$/.test(before));
+}
+
+function showsCode({ before, separator, value }: Assignment, closers: string): boolean {
+  // A connection string has semicolons too.
+  const endsExpression = separator === '=' ? closers.includes(',') : /[,;]/.test(closers);
+  const isExpression = CALL.test(value + closers) || GENERIC_TYPE.test(value) || /^[[({<]\D*$/.test(value);
+  return endsExpression || isExpression || IN_CALL_OR_OBJECT.test(before);
+}
+
+// What may be code is masked unless it reads as an expression.
 function isSecret(assignment: Assignment, closers: string): boolean {
   const { before, separator, value } = assignment;
   if (!/\w/.test(value) || KEYWORD.test(value) || value.startsWith('process.env.')) return false;

@@ -54,6 +54,27 @@ test.each([
     expect(redact(template.replace('@', secret))).toBe(template.replace('@', '[redacted]'));
 });
 
+test.each([
+  ['DB_PASSWORD=@', 'Xk(9s2Lq7vT'],
+  ['ADMIN_PASSWORD=@', '$uperS3cret99'],
+  ['spring.datasource.password=@', 'Admin.Pass1'],
+  ['POSTGRES_PASSWORD: @', 'my_super_secret'],
+  ['(see https://x.io/?api_key=@)', 'AbCdEfGhIjKlMnOpQrSt'],
+  ['get(https://x.io/?a=1&access_token=@&b=2)', 'Admin.Pass'],
+  ['SECRET_KEY=@', 'k(b8x$k2_ss8#u1m0z7'],
+  ['SECRET_KEY=@&&ls', '(k&b8x'],
+  ['DB_PASSWORD=@', 'Summer[2024]x'],
+  ['password=@', '12345'],
+  ['  password: @ # old', 'Summer[2024]x'],
+  ['password = @', 'Admin.Pass1'],
+  ['Server=db;Password=@;', 'Admin.Pass1'],
+])('a secret that looks like code is masked in %s: %s', (template, secret) => {
+  for (const lines of ['@', 'run(a, {\n@\n})', '"a\\n@\\nb"']) {
+    const text = lines.replace('@', template);
+    expect(redact(text.split('@').join(secret))).toBe(text.replace('@', '[redacted]'));
+  }
+});
+
 test.each(['\n', '\r\n', '\\n'])('an encrypted key is masked, whole or cut off, with lines that end in %j', (end) => {
   const lines = ['-----BEGIN RSA PRIVATE KEY-----', 'Proc-Type: 4,ENCRYPTED', 'DEK-Info: AES-128-CBC,0A1B', '', filler];
   expect(redact([...lines, 'ab==', '-----END RSA PRIVATE KEY-----', 'Done.'].join(end))).toBe(`[redacted]${end}Done.`);
@@ -83,6 +104,11 @@ test.each([
   'mkdir -p a && docker run -p 80:80 mysql && mysql -p shop',
   'ssh://git@example.invalid/x',
   'pass: 12, fail: 0',
+  'API_KEY=os.getenv("API_KEY") TOKEN=$GITHUB_TOKEN',
+  '    password=args.password,',
+  'token = base64.decode(raw)',
+  'password: Optional[str]',
+  'https://x.io/?token={token}',
 ])('code stays: %s', (text) => expect(redact(text)).toBe(text));
 
 test('a known secret is masked whatever its shape', () => {
