@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { messageOf, UserError } from '../errors';
-import { type Environment, settingsFolder } from './folders';
+import { type RuleOrigins, settingsFiles, userFile } from './files';
+import type { Environment } from './folders';
 import { isRecord, readJsonObject } from './json-file';
 import { isGroup, parseSetting, SETTING_SCHEMAS, setValueAt, teamTrust, valueAt } from './keys';
-import { type Project, personalFiles, personalProjectFile, teamFile } from './project';
+import { type Project, personalProjectFile, teamFile } from './project';
 import { type Settings, settingsSchema } from './schema';
 
 /** The settings files, lowest first. */
@@ -14,6 +14,7 @@ export interface LoadedSettings {
   settings: Settings;
   /** The layers that gave each key its value; none for a default. Lists of rules add up, so they may have several. */
   sources: Map<string, Layer[]>;
+  ruleOrigins: RuleOrigins;
   /** What is wrong with the files, each naming the file and key. */
   problems: string[];
   /** Those of the problems that kept a whole file out. */
@@ -23,7 +24,7 @@ export interface LoadedSettings {
 }
 
 export function layerFile(layer: Layer, project: Project, env: Environment): string {
-  if (layer === 'user') return join(settingsFolder(env), 'config.json');
+  if (layer === 'user') return userFile(env);
   return layer === 'team' ? teamFile(project) : personalProjectFile(project, env);
 }
 
@@ -32,20 +33,16 @@ export function loadSettings(project: Project, env: Environment): LoadedSettings
   const loaded: LoadedSettings = {
     settings: settingsSchema.parse({}),
     sources: new Map(),
+    ruleOrigins: {},
     problems: [],
     invalidFiles: [],
     untrusted: [],
   };
-  const files = LAYERS.flatMap((layer) =>
-    (layer === 'project' ? personalFiles(project, env) : [layerFile(layer, project, env)]).map((file) => ({
-      layer,
-      file,
-    })),
-  );
-  for (const { layer, file } of files) {
+  for (const [position, { layer, file }] of settingsFiles(project, env).entries()) {
     try {
       const { values, unknownKeys } = readLayer(file);
       for (const [key, value] of values) overlay(loaded, layer, key, value);
+      noteOrigins(loaded.ruleOrigins, values, position);
       // A key of a newer version mustn't switch off the rest of a team's file.
       if (unknownKeys.length > 0) loaded.problems.push(`${file}: unknown setting ${unknownKeys.join(', ')} is ignored`);
     } catch (error) {
@@ -90,6 +87,13 @@ function overlay(loaded: LoadedSettings, layer: Layer, key: string, value: unkno
   } else {
     setValueAt(loaded.settings, key, value);
     loaded.sources.set(key, [layer]);
+  }
+}
+
+function noteOrigins(origins: RuleOrigins, values: Map<string, unknown>, position: number): void {
+  for (const [key, rules] of values) {
+    if (!key.startsWith('rules.') || !Array.isArray(rules)) continue;
+    for (const rule of new Set(rules)) origins[`${key} ${rule}`] = [...(origins[`${key} ${rule}`] ?? []), position];
   }
 }
 

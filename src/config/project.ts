@@ -10,18 +10,20 @@ export interface Project {
   checkout: string;
   /** The folder with the team's file that is nearest to the caller. */
   team?: Project;
+  /** The caller's repository, if that lies below the project and has no settings of its own. */
+  innerRepository?: string;
 }
 
 /**
  * The nearest folder of the repository that has the person's settings, else the team's. A repository with neither
- * belongs to the project around it, unless `withinRepository` is set or there is none.
+ * belongs to the project around it, unless `withinRepository` is set or there is none. A repository at home,
+ * as for dotfiles, doesn't take in the folders below it.
  */
 export function findProject(cwd: string, env: Environment, { withinRepository = false } = {}): Project {
   const start = realPath(cwd).slice(0, MAX_PATH_LENGTH);
-  const top = repositoryTop(start);
+  const nearest = repositoryTop(start);
+  const top = nearest !== start && nearest === realHome(env) ? undefined : nearest;
   const mainTop = top && mainCheckout(top);
-  const moved = (path: string, from?: string, to?: string): string =>
-    from && to && isInside(path, from) ? join(to, relative(from, path)) : path;
   const withSettings = (roots: string[]): Project | undefined => {
     const candidates = roots.map((root) => ({ root, checkout: moved(root, mainTop, top) }));
     const team = candidates.find((candidate) => existsSync(teamFile(candidate)));
@@ -30,10 +32,29 @@ export function findProject(cwd: string, env: Environment, { withinRepository = 
     return found && { ...found, team };
   };
   if (!top || !mainTop) return withSettings([start, ...foldersAround(start, env)]) ?? { root: start, checkout: start };
-  return (
-    withSettings(ancestors(moved(start, top, mainTop)).filter((folder) => isInside(folder, mainTop))) ??
-    (withinRepository ? undefined : withSettings(foldersAround(mainTop, env))) ?? { root: mainTop, checkout: top }
-  );
+  const within = withSettings(ancestors(moved(start, top, mainTop)).filter((folder) => isInside(folder, mainTop)));
+  if (within) return within;
+  const around = withinRepository ? undefined : withSettings(foldersAround(mainTop, env));
+  return around ? { ...around, innerRepository: top } : { root: mainTop, checkout: top };
+}
+
+/** A path below `from` as the same path below `to`. Any other stays. */
+export function moved(path: string, from?: string, to?: string): string {
+  return from && to && isInside(path, from) ? join(to, relative(from, path)) : path;
+}
+
+/** The tops of the git worktree that a real path lies in and of its main checkout. */
+export function worktreeOf(folder: string): { top?: string; mainTop?: string } {
+  const top = repositoryTop(folder);
+  return { top, mainTop: top && mainCheckout(top) };
+}
+
+/** One of the settings' folders, in the worktree that the caller is in. */
+export function inCheckout(folder: string, { root, checkout }: Project): string {
+  if (folder === root) return checkout;
+  if (root === checkout) return folder;
+  const { top, mainTop } = worktreeOf(checkout);
+  return moved(folder, mainTop, top);
 }
 
 /** The top of the git worktree that a real path lies in. */
@@ -43,7 +64,7 @@ export function repositoryTop(folder: string): string | undefined {
 
 /** Whether a project is the person's home folder. */
 export function isHome({ root }: Project, env: Environment): boolean {
-  return root === realPath(homeFolder(env));
+  return root === realHome(env);
 }
 
 /** The person's settings for this project, outside the repository. */
@@ -52,9 +73,10 @@ export function personalProjectFile({ root }: Project, env: Environment): string
 }
 
 /** The person's settings for the folders around the project, which hold in it too, and then for the project itself. */
-export function personalFiles({ root }: Project, env: Environment): string[] {
-  const around = foldersAround(root, env).map((folder) => personalFile(folder, env));
-  return [...around.filter((file) => existsSync(file)).reverse(), personalFile(root, env)];
+export function personalFiles({ root }: Project, env: Environment): { file: string; folder: string }[] {
+  const of = (folder: string): { file: string; folder: string } => ({ file: personalFile(folder, env), folder });
+  const around = foldersAround(root, env).map(of);
+  return [...around.filter(({ file }) => existsSync(file)).reverse(), of(root)];
 }
 
 /** The team's settings: the worktree's own copy if it has one. */
@@ -84,6 +106,18 @@ export function ancestors(folder: string): string[] {
   return folders;
 }
 
+// Asked for several times in each call, whose environment is an object of its own.
+const realHomes = new WeakMap<Environment, { typed: string; real: string }>();
+
+function realHome(env: Environment): string {
+  const typed = homeFolder(env);
+  const known = realHomes.get(env);
+  if (known?.typed === typed) return known.real;
+  const real = realPath(typed);
+  realHomes.set(env, { typed, real });
+  return real;
+}
+
 function personalFile(root: string, env: Environment): string {
   return join(mirrored(join(settingsFolder(env), 'projects'), root), 'config.json');
 }
@@ -91,7 +125,7 @@ function personalFile(root: string, env: Environment): string {
 // Nearest first. They stop short of home, which would otherwise make one project of all the person's work.
 function foldersAround(folder: string, env: Environment): string[] {
   const folders = ancestors(folder);
-  const home = folders.indexOf(realPath(homeFolder(env)));
+  const home = folders.indexOf(realHome(env));
   return folders.slice(1, home < 0 ? undefined : home);
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { HOST_NAMES } from '../hosts/names';
-import { RULE_SYNTAX } from '../policy/rule-syntax';
+import { RULE_SYNTAX, withPlainSpaces } from '../policy/rule-syntax';
 import { isApiUrl, KEY_ERROR, KEY_SHAPE, URL_ERROR } from './api-access';
 import { BUDGET_LIMITS, JOB_LIMITS, type Limit, mapLimits, RETRY_LIMITS, rangeError, WORKERS_BY_DEPTH } from './limits';
 
@@ -27,7 +27,7 @@ const flag = z._default(z.boolean('expected true or false'), false);
 const text = z.string('expected text');
 const RULE_ERROR = 'expected a rule such as Bash(make lint:*), Write(docs/**) or mcp__linear__*';
 const ruleList = z.array(
-  z.string(RULE_ERROR).check(z.trim(), z.regex(RULE_SYNTAX, RULE_ERROR)),
+  z.string(RULE_ERROR).check(z.overwrite(withPlainSpaces), z.trim(), z.regex(RULE_SYNTAX, RULE_ERROR)),
   'expected a list of rules',
 );
 

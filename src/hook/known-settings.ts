@@ -1,15 +1,20 @@
-import { join } from 'node:path';
-import { type Environment, settingsFolder } from '../config/folders';
+import { type RuleOrigins, ruleFolderFinder, type SettingsFile, settingsFiles } from '../config/files';
+import type { Environment } from '../config/folders';
 import { readTextFile } from '../config/json-file';
 import { loadSettings } from '../config/layers';
-import { type Project, personalFiles, teamFile } from '../config/project';
+import type { Project } from '../config/project';
 import type { Settings } from '../config/schema';
+import type { Places } from '../policy/types';
 
 /** A project's settings, and what the person should hear about their files. */
 export interface ProjectSettings {
   settings: Settings;
   problems: string[];
+  ruleFolders: Places['ruleFolders'];
 }
+
+/** It names no folder, so that projects whose files read the same can share it. */
+type Checked = [Settings, RuleOrigins];
 
 const MAX_KNOWN = 8;
 const MAX_KNOWN_TEXT = 32 * 1024;
@@ -22,28 +27,34 @@ export const knownSettings = { byText: new Map<string, string>(), hasChanged: fa
 
 /** A project's settings as its files are now. */
 export function currentSettings(project: Project, env: Environment): ProjectSettings {
-  const text = textOfFiles(project, env);
+  const files = settingsFiles(project, env);
+  const result = ([settings, origins]: Checked, problems: string[]): ProjectSettings => ({
+    settings,
+    problems,
+    ruleFolders: ruleFolderFinder(project, files, origins),
+  });
+  const text = textOf(files);
   const known = text && knownSettings.byText.get(text);
-  if (known) return { settings: JSON.parse(known), problems: [] };
-  const { settings, problems, sources } = loadSettings(project, env);
+  if (known) return result(JSON.parse(known), []);
+  const { settings, ruleOrigins, problems, sources } = loadSettings(project, env);
   // A file may have changed between the two readings.
-  if (text && problems.length === 0 && text === textOfFiles(project, env)) remember(text, settings);
+  if (text && problems.length === 0 && text === textOf(settingsFiles(project, env)))
+    remember(text, [settings, ruleOrigins]);
   const isSwitchedOff = !settings.enabled && sources.has('enabled');
-  return { settings, problems: isSwitchedOff ? [] : problems };
+  return result([settings, ruleOrigins], isSwitchedOff ? [] : problems);
 }
 
 // All that `loadSettings` depends on.
-function textOfFiles(project: Project, env: Environment): string | undefined {
-  const files = [join(settingsFolder(env), 'config.json'), teamFile(project), ...personalFiles(project, env)];
+function textOf(files: SettingsFile[]): string | undefined {
   try {
-    const text = JSON.stringify(files.map(readTextFile));
+    const text = JSON.stringify(files.map(({ file }) => readTextFile(file)));
     return text.length <= MAX_KNOWN_TEXT ? text : undefined;
   } catch {
     return undefined;
   }
 }
 
-function remember(text: string, settings: Settings): void {
-  knownSettings.byText = new Map([...knownSettings.byText.set(text, JSON.stringify(settings))].slice(-MAX_KNOWN));
+function remember(text: string, checked: Checked): void {
+  knownSettings.byText = new Map([...knownSettings.byText.set(text, JSON.stringify(checked))].slice(-MAX_KNOWN));
   knownSettings.hasChanged = true;
 }

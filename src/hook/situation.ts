@@ -1,5 +1,5 @@
 import { type Environment, expandPath, homeFolder } from '../config/folders';
-import { findProject, isInside, type Project, realPath, repositoryTop } from '../config/project';
+import { findProject, isInside, moved, type Project, realPath, repositoryTop, worktreeOf } from '../config/project';
 import type { Settings } from '../config/schema';
 import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
 import type { Caller } from '../hosts/types';
@@ -27,8 +27,8 @@ export function situationOf(
   const started = caller.startFolder && caller.startFolder !== cwd ? findProject(caller.startFolder, env) : here;
   const at = (found: Project): Situation => {
     const project = withTeamOf(started, found);
-    const places = placesOf(host, project, cwd, env);
-    const { settings, problems } = currentSettings(project, env);
+    const { settings, problems, ruleFolders } = currentSettings(project, env);
+    const places = { ...placesOf(host, project, cwd, env), ruleFolders };
     return { settings: settingsOn(host, settings), problems, project, places, acceptsEdits: caller.acceptsEdits };
   };
   // Within the same project, the caller may have moved to another worktree.
@@ -54,11 +54,13 @@ export function isJobWorker(env: Environment): boolean {
   return env.ORCHESTRATOR_ROLE === 'worker';
 }
 
-function placesOf(host: HostName, project: Project, cwd: string, env: Environment): Places {
+function placesOf(host: HostName, project: Project, cwd: string, env: Environment): Omit<Places, 'ruleFolders'> {
   const home = homeFolder(env);
   return {
     root: project.checkout,
     home,
+    innerRepository: project.innerRepository,
+    namesOf: pathNamer(project, cwd),
     resolve(path) {
       const absolute = expandPath(path, cwd, home);
       // The project's folder is a real path, and the call may have reached it through a link.
@@ -67,5 +69,15 @@ function placesOf(host: HostName, project: Project, cwd: string, env: Environmen
     },
     isInRepository: (folder) => repositoryTop(realPath(expandPath(folder, cwd, home))) !== undefined,
     isOrchestratorFile: (path, access) => HOOK_ADAPTERS[host].isOwnFile(path, access, project, env),
+  };
+}
+
+// The rules of a folder around a repository know its files by their real place in the main checkout.
+function pathNamer({ root, checkout }: Project, cwd: string): Places['namesOf'] {
+  let worktree: ReturnType<typeof worktreeOf> | undefined;
+  return (path) => {
+    worktree ??= worktreeOf(root === checkout ? realPath(cwd) : checkout);
+    const name = moved(isInside(path, checkout) ? path : realPath(path), worktree.top, worktree.mainTop);
+    return name === path ? [path] : [path, name];
   };
 }

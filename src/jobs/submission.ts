@@ -11,7 +11,7 @@ import {
   rangeError,
 } from '../config/limits';
 import { HOST_NAMES } from '../hosts/hook-adapters';
-import { RULE_SYNTAX } from '../policy/rule-syntax';
+import { RULE_SYNTAX, withPlainSpaces } from '../policy/rule-syntax';
 
 const MIN_REQUEST = 10;
 
@@ -76,7 +76,9 @@ const configSchema = z.strictObject({
   read_only: z.boolean().optional(),
   agent: z.enum(HOST_NAMES).optional(),
   model: model.optional(),
-  allowed_tools: z.array(z.string().regex(RULE_SYNTAX, 'expected a rule such as Bash(npm test:*)')).optional(),
+  allowed_tools: z
+    .array(z.string().overwrite(withPlainSpaces).regex(RULE_SYNTAX, 'expected a rule such as Bash(npm test:*)'))
+    .optional(),
   /** Jobs of one session start from each other's unapplied changes. */
   session_id: z.string().max(200).optional(),
 });

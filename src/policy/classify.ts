@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Settings } from '../config/schema';
 import { analyseCommandLine, strictest } from '../shell';
 import type { LookupKind, ShellPart, Verdict } from '../shell/types';
@@ -80,6 +80,7 @@ function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, contex
     tools: part.spellings.length > 0 ? [tool, RULE_TOOLS.shell] : [],
     texts: part.spellings.map((words) => words.join(' ')),
     files: part.files,
+    someFiles: part.someFiles,
   };
   return Object.assign(finding, {
     verdict: refine(part.verdict, subject, matchRule, context.places),
@@ -123,7 +124,7 @@ function judgeTool(
   };
   const describe = (): string => summarise([tool, shownPath ?? subject.texts?.[0]].filter(Boolean).join(' '));
   return Object.assign(new LazyFinding(refine(builtIn, subject, guardedMatch, places), describe), {
-    allowRule: toolRule(tool, action, shownPath),
+    allowRule: toolRule(tool, action, shownPath, places),
     isUnknown: action.type === 'unknown',
     isDelegation: action.type === 'delegate',
   });
@@ -171,12 +172,20 @@ function commandRule({ spellings, unknownProgram }: ShellPart): string | undefin
   return `${RULE_TOOLS.shell}(${hasSubcommand ? `${program} ${subcommand}` : program}:*)`;
 }
 
-function toolRule(tool: string, action: ToolAction, path: string | undefined): string {
+function toolRule(tool: string, action: ToolAction, path: string | undefined, places: Places): string {
   if (action.type === 'skill') return summarise(`${RULE_TOOLS.skill}(${action.name})`);
   if (!path) return summarise(tool);
+  return summarise(`${action.type === 'edit' ? RULE_TOOLS.edit : RULE_TOOLS.read}(${patternFor(path, places)})`);
+}
+
+/** The file's folder or, at the top of a project, the file alone. */
+function patternFor(shownPath: string, { root, innerRepository }: Places): string {
+  // The person may add the rule in either folder, and only a whole path means the same in both.
+  const path = innerRepository ? resolve(root, shownPath) : shownPath;
   const folder = dirname(path);
-  const pattern = folder === '.' ? `./${path}` : `${isAbsolute(folder) ? '/' : ''}${folder}/**`;
-  return summarise(`${action.type === 'edit' ? RULE_TOOLS.edit : RULE_TOOLS.read}(${pattern})`);
+  if (folder === '.') return `./${path}`;
+  if (folder === root || folder === innerRepository) return `/${path}`;
+  return `${isAbsolute(folder) ? '/' : ''}${folder}/**`;
 }
 
 function relativeTo(root: string, path: string): string {

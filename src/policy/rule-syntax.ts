@@ -7,6 +7,11 @@ export interface Rule {
   pattern?: string;
 }
 
+/** Undoes what a web page does to text: no-break and other wide spaces become plain, and invisible marks go. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ').replace(/[\u00ad\u200b\u2060\ufeff]/g, '');
+}
+
 export function parseRule(text: string): Rule {
   const [, tool = '', pattern] = RULE_SYNTAX.exec(text) ?? [];
   return { text, tool, pattern };

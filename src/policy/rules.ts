@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { Settings } from '../config/schema';
 import { MAX_PATH_LENGTH } from '../shell/types';
 import { globMatcher } from './glob';
-import { matchesCommand, matchesWildcard, parseRule, type Rule } from './rule-syntax';
-import type { FileAccess, Places } from './types';
+import { matchesCommand, matchesWildcard, parseRule, type Rule, withPlainSpaces } from './rule-syntax';
+import type { FileAccess, Places, RuleList } from './types';
 
 /** What rules are matched against. */
 export interface RuleSubject {
@@ -12,9 +12,10 @@ export interface RuleSubject {
   /** Texts that a rule's pattern may match, such as a command's spellings or a skill's name. */
   texts?: string[];
   files?: { access: FileAccess; paths: string[] };
+  /** An incomplete list, which is enough to block a call but not to let it through. */
+  someFiles?: RuleSubject['files'];
 }
 
-type RuleList = 'block' | 'allow' | 'lookup';
 export type RuleMatcher = (subject: RuleSubject) => { list: RuleList; rule: string } | undefined;
 
 /** The names that rules use, whichever host makes the call. */
@@ -27,7 +28,7 @@ export const RULE_TOOLS = {
   mcp: 'mcp__',
 } as const;
 
-const PRECEDENCE: RuleList[] = ['block', 'lookup', 'allow'];
+export const PRECEDENCE: RuleList[] = ['block', 'lookup', 'allow'];
 
 /** Finds the first rule that covers a subject; the strictest list wins. */
 export function ruleMatcher(rules: Settings['rules'], places: Places): RuleMatcher {
@@ -48,14 +49,24 @@ export function coversTool({ tool, pattern }: Rule, subject: RuleSubject): boole
   return pattern === undefined || (subject.texts ?? []).some((text) => matchesCommand(pattern, text));
 }
 
-function coversFiles({ tool, pattern }: Rule, list: RuleList, subject: RuleSubject, places: Places): boolean {
-  const { files } = subject;
+function coversFiles({ text, tool, pattern }: Rule, list: RuleList, subject: RuleSubject, places: Places): boolean {
+  const files = subject.files ?? (list === 'block' ? subject.someFiles : undefined);
   if (!files?.paths.length || pattern === undefined) return false;
   const sorts: string[] = files.access === 'read' ? [RULE_TOOLS.read] : [RULE_TOOLS.edit, RULE_TOOLS.write];
   if (!sorts.includes(tool) && !subject.tools.includes(tool)) return false;
-  const matches = pathMatcher(pattern, places);
+  const isRelative = isRelativePattern(pattern);
+  const matchers = (isRelative ? places.ruleFolders(list, text) : [places.root]).map((folder) =>
+    pathMatcher(pattern, { root: withPlainSpaces(folder), home: withPlainSpaces(places.home) }),
+  );
+  const matchesName = (name: string): boolean => matchers.some((matcher) => matcher(withPlainSpaces(name)));
+  const matches = (path: string): boolean => (isRelative ? places.namesOf(path) : [path]).some(matchesName);
   const paths = files.paths.map(places.resolve);
   return list === 'block' ? paths.some(matches) : paths.every(matches);
+}
+
+/** Whether a path pattern needs a folder to start at. */
+export function isRelativePattern(pattern: string): boolean {
+  return !/^[/~]\/./.test(pattern);
 }
 
 /** Matches absolute paths as hosts do: `//` starts at the disk's root, `~/` at home, all else at the project. */

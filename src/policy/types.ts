@@ -29,11 +29,19 @@ export interface ToolCall {
 
 export type FileAccess = 'read' | 'write';
 
+export type RuleList = 'block' | 'allow' | 'lookup';
+
 /** What the policy needs to know about paths. The caller supplies it, so that the policy does no I/O. */
 export interface Places {
-  /** The folder that relative rule patterns start from. */
+  /** The project's folder. */
   root: string;
   home: string;
+  /** The repository below `root` that a rule added here would go to, if there is one. */
+  innerRepository?: string;
+  /** Where a rule's relative path starts: at the folder of each file that holds the rule. */
+  ruleFolders(list: RuleList, rule: string): string[];
+  /** An absolute path, and what it is called without links and in the main checkout. */
+  namesOf(path: string): string[];
   /** A path as a call gives it, made absolute. */
   resolve(path: string): string;
   /** Whether a folder, as a call gives it, is in a git repository. Elsewhere a job works in place. */

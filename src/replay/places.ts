@@ -10,12 +10,14 @@ const MAX_REMEMBERED = 1000;
 export function rememberedPlaces(project: Project, cwd: string, env: Environment): Places {
   const { places } = situationOf('claude', { isSubagent: false, acceptsEdits: false }, cwd, env, project);
   const resolved = memory<string>();
+  const names = memory<string[]>();
   const exempt = memory<boolean>();
   const inRepository = memory<boolean>();
   return {
     ...places,
     isInRepository: (folder) => inRepository(folder, () => places.isInRepository(folder)),
     resolve: (path) => resolved(path, () => places.resolve(path)),
+    namesOf: (path) => names(path, () => places.namesOf(path)),
     isOrchestratorFile(path, access) {
       // Plans, memories and results are told by their folder and their extension.
       const sort = extname(path) ? `${dirname(path)}/*${extname(path)}` : path;

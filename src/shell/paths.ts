@@ -23,11 +23,20 @@ export function moveTo(folder: Folder, target: Word | null): Folder {
   return moved !== null && moved.length <= MAX_PATH_LENGTH ? moved : null;
 }
 
-/** The `files` of a part, or nothing unless every one is known. */
-export function locateFiles(folder: Folder, files: Outcome['files']): Pick<ShellPart, 'files'> {
+/** The `files` of a part, or its `someFiles` unless every one is known. */
+export function locateFiles(folder: Folder, files: Outcome['files']): Pick<ShellPart, 'files' | 'someFiles'> {
   if (!files || files.paths.length === 0) return {};
   const paths = files.paths.map((path) => locate(folder, path));
-  return paths.every((path) => path !== null) ? { files: { access: files.access, paths } } : {};
+  if (paths.every((path) => path !== null)) return { files: { access: files.access, paths } };
+  const known = files.paths.map((path) => locate(folder, asTyped(path))).filter((path) => path !== null);
+  return known.length > 0 ? { someFiles: { access: files.access, paths: known } } : {};
+}
+
+// Taken for a name, `secrets/*.pem` has the folder and the ending of whatever it expands to.
+function asTyped(word: Word): Word {
+  if (!word.computed) return word;
+  const value = word.value.replace(/^\$(?:HOME|\{HOME\})\//, '~/');
+  return { ...word, value, computed: /^(?:$|[$`]|[<>]\(|\{\})/.test(value) };
 }
 
 function locate(folder: Folder, { value, computed }: Word): string | null {

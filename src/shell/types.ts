@@ -28,6 +28,8 @@ export interface ShellPart {
    * joined to the folder of a literal `cd` earlier in the line. Unset when one of them is computed.
    */
   files?: { access: 'read' | 'write'; paths: string[] };
+  /** In its place then: the paths whose start is known, with globs and expansions left as typed. */
+  someFiles?: ShellPart['files'];
   /** The program's name, when no table knows it. */
   unknownProgram?: string;
   /** The arguments, when the program is `orchestrator` itself. A computed word is `null` or `ONE_COMPUTED_WORD`. */

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -82,4 +83,69 @@ test('a path and a folder that are 200,000 deep are judged', async () => {
   const deep = 'a/'.repeat(200_000);
   expect(await person.call('Write', { file_path: join(person.home, deep, 'b.md') })).toMatchObject(DENIED);
   expect(await person.bash('npm test', { cwd: person.path(deep), session_id: 'deep' })).toMatchObject(DENIED);
+});
+
+test('a dotfiles repository at home does not take in the folders below it', async () => {
+  const person = newPerson();
+  const home = at(person, person.home, { git: true });
+  const notes = at(person, join(person.home, 'notes/x'));
+  await home.run('config set budget.cost_usd 77');
+  expect([await home.run('config get budget.cost_usd'), await notes.run('config get budget.cost_usd')]).toEqual([
+    '77',
+    expect.not.stringMatching('77'),
+  ]);
+  expect(await notes.run('install')).toContain(`Enabled in ${notes.cwd}`);
+  expect(await notes.write()).toMatchObject(DENIED);
+  expect(await home.write()).toMatchObject(PASS);
+});
+
+const read = (person: Scratch, cwd: string, file_path: string) =>
+  person.call('Read', { file_path }, { cwd, session_id: randomUUID() });
+
+function linkedWorktree(person: Scratch, repository: string) {
+  const worktree = join(person.home, 'linked');
+  person.git('-C', repository, 'commit', '--quiet', '--allow-empty', '-m', 'Start');
+  person.git('-C', repository, 'worktree', 'add', '--quiet', worktree);
+  return worktree;
+}
+
+test("a team's path rules start at its file's folder, in each package and worktree", async () => {
+  const person = await enabledPerson();
+  const worktree = linkedWorktree(person, person.project);
+  for (const name of ['one', 'two']) {
+    person.write(`${name}/.orchestrator/config.json`, { rules: { block: ['Read(secrets/**)'] } });
+    for (const top of [person.project, worktree]) {
+      const { cwd, run } = at(person, join(top, name));
+      expect(await read(person, cwd, 'secrets/k')).toMatchObject(DENIED);
+      expect(await read(person, cwd, '../secrets/k')).toMatchObject(PASS);
+      expect(await run('config show')).toContain(`Read(secrets/**) starts at ${cwd}\n`);
+    }
+  }
+});
+
+test("an outer folder's path rules keep their meaning once a repository has settings", async () => {
+  const person = newPerson();
+  const around = at(person, join(person.home, 'w'));
+  const inner = at(person, join(around.cwd, 'r'), { git: true });
+  const worktree = linkedWorktree(person, inner.cwd);
+  await around.run('enable');
+  await around.run('config add rules.block Read(r/secrets/**)');
+  for (const command of ['status', 'set-level strict']) {
+    await inner.run(command);
+    for (const cwd of [inner.cwd, worktree]) {
+      expect(await read(person, cwd, 'secrets/k')).toMatchObject(DENIED);
+      expect(await read(person, cwd, 'r/secrets/k')).toMatchObject(PASS);
+    }
+  }
+});
+
+test('the advised rule works when adding it gives the repository its first settings', async () => {
+  const person = newPerson();
+  await at(person, join(person.home, 'w')).run('enable');
+  const inner = at(person, join(person.home, 'w/r'), { git: true });
+  await inner.write();
+  const [, rule] = /allow\s+with\s+(\S+)\)/.exec(await inner.run('stats')) ?? [];
+  expect(rule).toBe(`Edit(/${inner.cwd}/a)`);
+  await inner.run(`config add rules.allow ${rule}`);
+  expect(await person.call('Write', { file_path: 'a' }, { cwd: inner.cwd, session_id: 'next' })).toMatchObject(PASS);
 });

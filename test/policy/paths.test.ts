@@ -32,3 +32,27 @@ test.each([`${'*a'.repeat(30)}*b`, `${'{a,*}'.repeat(60)}b`, `${'**/'.repeat(500
     expect(await person.call('Read', { file_path: `${'a'.repeat(200)}b` }, { session_id: 'b' })).toMatchObject(DENIED);
   },
 );
+
+const classOf = async (person, line) => (await person.json('explain', line)).class;
+
+test.each([
+  ['cat secrets/*', 'blocked'],
+  ['cat secrets/k *.md', 'blocked'],
+  ['cat secrets/k "$F"', 'blocked'],
+  ['cd secrets && cat < ./"$F"', 'blocked'],
+  ['cat keys/*.pem', 'blocked'],
+  ['cat "$HOME/.ssh/id"', 'blocked'],
+  ['cat *.md "$F"', 'single-lookup'],
+  ['cat docs/a "$F"', 'single-lookup'],
+  ['cat docs/*', 'single-lookup'],
+  ['rm notes/a "$F"', 'blocked'],
+])('what is known of the paths in %s can block it, and never lets it through', async (line, expected) => {
+  const block = ['Read(secrets/**)', 'Read(*.pem)', 'Read(~/.ssh)'];
+  const person = await enabledPerson({ rules: { block, allow: ['Read(docs/**)'], lookup: ['Edit(notes/**)'] } });
+  expect(await classOf(person, line)).toBe(expected);
+});
+
+test('a rule pasted with no-break spaces works as the clean one does', async () => {
+  const person = await enabledPerson({ rules: { block: ['Bash(git\u00a0diff:*)\u200b', 'Read(a\u00a0b)'] } });
+  for (const line of ['git diff', 'cat "a b"', 'cat "a\u00a0b"']) expect(await classOf(person, line)).toBe('blocked');
+});

@@ -1,9 +1,13 @@
 import { type Command, Option } from 'commander';
+import { type RuleOrigins, ruleFolderFinder, settingsFiles } from '../../../config/files';
 import { isGroup, parseTypedSetting, SETTING_SCHEMAS, schemaOf, valueAt } from '../../../config/keys';
 import { LAYERS, type Layer, layerFile } from '../../../config/layers';
+import type { Project } from '../../../config/project';
 import type { Settings } from '../../../config/schema';
 import { readLayerToChange, writeSettings } from '../../../config/write';
 import { UserError } from '../../../errors';
+import { parseRule } from '../../../policy/rule-syntax';
+import { isRelativePattern, PRECEDENCE } from '../../../policy/rules';
 import { plainText } from '../../../text/plain';
 import { redact } from '../../../text/redact';
 import { jsonOption } from '../../arguments';
@@ -14,6 +18,8 @@ interface LayerFlags {
   user?: boolean;
   team?: boolean;
 }
+
+const TAKES_A_PATH = /^(?:Read|Write|\w*Edit|Grep|Glob)$/;
 
 export function configCommand(program: Command): void {
   const config = program.command('config').description('show or change settings');
@@ -32,19 +38,44 @@ export function configCommand(program: Command): void {
 
 function show({ json }: { json?: boolean }): void {
   const project = projectHere();
-  const { settings: loaded, sources, untrusted } = settingsOf(project);
+  const { settings: loaded, sources, untrusted, ruleOrigins } = settingsOf(project);
+  const starts = ruleStarts(project, loaded, ruleOrigins);
   const settings = withoutKey(loaded);
   const files = Object.fromEntries(LAYERS.map((layer) => [layer, layerFile(layer, project, process.env)]));
   const sourceOf = (key: string): string => sources.get(key)?.join(' + ') ?? 'default';
   const keys = [...SETTING_SCHEMAS.keys()];
   for (const key of untrusted) printWarning(`${files.team}: ${key} is ignored, as only your own settings may say that`);
   if (json) {
-    printJson({ settings, sources: Object.fromEntries(keys.map((key) => [key, sourceOf(key)])), files });
+    printJson({
+      settings,
+      sources: Object.fromEntries(keys.map((key) => [key, sourceOf(key)])),
+      files,
+      rule_folders: starts,
+    });
     return;
   }
-  for (const key of keys) print(`${key} = ${shown(valueAt(settings, key))} ${colours.dim(`(${sourceOf(key)})`)}`);
+  for (const key of keys) {
+    print(`${key} = ${shown(valueAt(settings, key))} ${colours.dim(`(${sourceOf(key)})`)}`);
+    for (const { rule, folders } of starts.filter((start) => start.key === key))
+      print(colours.dim(plainText(`  ${rule} starts at ${folders.join(' and ')}`)));
+  }
   print('');
   for (const layer of LAYERS) print(colours.dim(plainText(`${layer}: ${files[layer]}`)));
+}
+
+/** Where each rule with a relative path starts. */
+function ruleStarts(
+  project: Project,
+  { rules }: Settings,
+  origins: RuleOrigins,
+): { key: string; rule: string; folders: string[] }[] {
+  const foldersOf = ruleFolderFinder(project, settingsFiles(project, process.env), origins);
+  return PRECEDENCE.flatMap((list) =>
+    rules[list]
+      .map(parseRule)
+      .filter(({ tool, pattern }) => TAKES_A_PATH.test(tool) && pattern && isRelativePattern(pattern))
+      .map(({ text }) => ({ key: `rules.${list}`, rule: text, folders: foldersOf(list, text) })),
+  );
 }
 
 function get(key: string, { json }: { json?: boolean }): void {

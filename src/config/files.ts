@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import type { RuleList } from '../policy/types';
+import { type Environment, settingsFolder } from './folders';
+import { inCheckout, type Project, personalFiles, teamFile } from './project';
+
+export interface SettingsFile {
+  layer: 'user' | 'team' | 'project';
+  file: string;
+  /** Where the relative paths in its rules start, in the main checkout. */
+  folder: string;
+}
+
+/** The positions in `settingsFiles` of the files that hold each rule, by `rules.LIST RULE`. */
+export type RuleOrigins = Record<string, number[]>;
+
+export function userFile(env: Environment): string {
+  return join(settingsFolder(env), 'config.json');
+}
+
+/** The files that a project's settings come from, lowest first. */
+export function settingsFiles(project: Project, env: Environment): SettingsFile[] {
+  return [
+    { layer: 'user', file: userFile(env), folder: project.root },
+    { layer: 'team', file: teamFile(project), folder: (project.team ?? project).root },
+    ...personalFiles(project, env).map((personal) => ({ layer: 'project' as const, ...personal })),
+  ];
+}
+
+/** Tells where a rule's relative path starts. A rule from none of the files starts at the project. */
+export function ruleFolderFinder(
+  project: Project,
+  files: SettingsFile[],
+  origins: RuleOrigins,
+): (list: RuleList, rule: string) => string[] {
+  let folders: string[] | undefined;
+  return (list, rule) => {
+    const positions = origins[`rules.${list} ${rule}`];
+    if (!positions) return [project.checkout];
+    folders ??= files.map(({ folder }) => inCheckout(folder, project));
+    return [...new Set(folders.filter((_, position) => positions.includes(position)))];
+  };
+}
