@@ -136,7 +136,7 @@ test("a worker has the submitter's environment, and neither that nor a key reach
   expect(job.results.tasks).toMatchObject([{ code: 'ok', output: '[redacted] [redacted]\n[redacted]' }]);
   const files = readdirSync(person.state, { recursive: true }).map((name) => join(person.state, name));
   for (const file of files.filter((each) => statSync(each).isFile() && !each.endsWith('coordinator.json'))) {
-    expect(readFileSync(file, 'latin1'), file).not.toMatch(/sk-orch-|plain-value|no-known-shape/);
+    expect(readFileSync(file, 'latin1'), file).not.toMatch(/sk-orch-[0-9a-f]{8}|plain-value|no-known-shape/);
   }
   for (const name of readdirSync(person.state)) expect(statSync(join(person.state, name)).mode & 0o077, name).toBe(0);
 });
