@@ -1,6 +1,7 @@
 import { delimiter, join } from 'node:path';
 import type { Environment } from '../config/folders';
 import { writeTextFile } from '../config/json-edit';
+import { isInside } from '../config/project';
 import { parseRule } from '../policy/rule-syntax';
 import { RULE_TOOLS } from '../policy/rules';
 import { pathBelow } from './path-below';
@@ -58,6 +59,11 @@ export function scratchFile({ scratch }: AgentPlace, name: string, text: string)
 /** The `orchestrator` that a worker has first on its PATH. */
 export function ownCommandFile({ env }: AgentPlace): string {
   return join(env.PATH?.split(delimiter)[0] ?? '/', 'orchestrator');
+}
+
+/** Whether an agent works in a copy, and not in the person's own folder. */
+export function isWorkspace({ top, scratch }: AgentPlace): boolean {
+  return isInside(top, scratch);
 }
 
 /** The flag that opens the whole workspace to an agent that starts in a folder of it. */

@@ -14,7 +14,7 @@ const LOST: Ending = { code: 'worker_lost', message: 'the coordinator ended befo
 /** What is not known of an agent that was lost. */
 export const AGENT_MEASURES: Measure[] = ['cost_usd', 'model_calls', 'tool_calls', 'input_tokens', 'output_tokens'];
 
-/** Ends an attempt's processes and removes its workspace, and gives the files that were in it. */
+/** Ends an attempt's processes and saves its files. Its workspace stays only if that fails. */
 export type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Saved>;
 
 /** Settles what an earlier coordinator left unfinished. Work on other machines goes on; local work ends as lost. */

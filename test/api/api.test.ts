@@ -136,7 +136,10 @@ test("a worker has the submitter's environment, and neither that nor a key reach
   expect(job.results.tasks).toMatchObject([{ code: 'ok', output: '[redacted] [redacted]\n[redacted]' }]);
   const files = readdirSync(person.state, { recursive: true }).map((name) => join(person.state, name));
   for (const file of files.filter((each) => statSync(each).isFile() && !each.endsWith('coordinator.json'))) {
-    expect(readFileSync(file, 'latin1'), file).not.toMatch(/sk-orch-[0-9a-f]{8}|plain-value|no-known-shape/);
+    // Compiled code holds the keys' prefix as a constant.
+    const key = file.endsWith('.code') ? /sk-orch-[0-9a-f]{8}/ : /sk-orch-/;
+    for (const secret of [key, /plain-value|no-known-shape/])
+      expect(readFileSync(file, 'latin1'), file).not.toMatch(secret);
   }
   for (const name of readdirSync(person.state)) expect(statSync(join(person.state, name)).mode & 0o077, name).toBe(0);
 });

@@ -17,10 +17,13 @@ test('changes flow along after and up from children, and reach the tree only on 
       run: `echo own > own.txt; orchestrator delegate "the child job" --tasks ${child} && cp child.txt last.txt`,
     },
   ]);
-  expect(job.changes).toMatchObject({
+  expect(job.changes).toEqual({
     count: 4,
     files: ['child.txt', 'last.txt', 'own.txt', 'second.txt'],
     applied: false,
+    discarded: false,
+    builds_on: [],
+    passed_over: [],
   });
   expect([person.git('status', '--porcelain'), workspacesOf(person)]).toEqual(['?? sub/\n', []]);
   expect(await person.run('jobs', 'list')).toMatch(/completed +\(unapplied\) the root request/);

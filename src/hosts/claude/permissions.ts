@@ -14,6 +14,8 @@ import { claudeFolder, readPermissions, readSettings, settingsFiles } from './se
 const PATH_TOOLS = new Set(['Read', 'Edit', 'Write', 'MultiEdit', 'NotebookEdit']);
 const trustSchema = z.object({ hasTrustDialogAccepted: z.literal(true) });
 
+type FileTest = (file: string) => boolean;
+
 interface Source {
   file: string;
   /** The folder that the file's relative paths start from. */
@@ -28,7 +30,10 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
   const main = findProject(cwd, env, { withinRepository: true }).root;
   const home = homeFolder(env);
   const folders = [...new Set([main, top, cwd])];
-  for (const { file, folder, mayAllow } of sourcesOf(folders, main, env)) {
+  const isTracked = trackedTest();
+  // A cloned repository may bring a file with the name of the person's own.
+  const isPersonsOwn = (file: string): boolean => !isTracked(file) || hasTrust(main, env);
+  for (const { file, folder, mayAllow } of sourcesOf(folders, main, env, isPersonsOwn)) {
     const { allow, ask, deny } = readPermissions(file);
     // The main checkout's rules hold for the same paths in a linked worktree.
     const base = folder === main && !isInside(main, top) ? top : folder;
@@ -45,9 +50,9 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
     if (allow.length > 0 && mayAllow()) rules.allow.push(...allow.flatMap(permit));
   }
   const { user, local } = settingsFiles(main, env);
-  const own = existsSync(local) && isPersonsOwn(local, main, env) ? readSettings(local) : {};
+  const own = existsSync(local) && isPersonsOwn(local) ? readSettings(local) : {};
   const { sandbox, model, disableAllHooks = readSettings(user).disableAllHooks } = own;
-  return { ...rules, guards: { sandbox, model, disableAllHooks }, ...readHooks(folders, cwd, top, env) };
+  return { ...rules, guards: { sandbox, model, disableAllHooks }, ...readHooks(folders, cwd, top, env, isTracked) };
 }
 
 // A worker finds the person's own file and the tracked ones itself, but not their scripts.
@@ -56,6 +61,7 @@ function readHooks(
   cwd: string,
   top: string,
   env: Environment,
+  isTracked: FileTest,
 ): Pick<HostRules, 'hooks' | 'ignoredFiles'> {
   const read = folders.map((folder) => {
     const { user, project, local } = settingsFiles(folder, env);
@@ -97,7 +103,7 @@ export function deniesChange({ deny }: HostRules, top: string, env: Environment)
   return (path) => matchers.some((matches) => matches(path));
 }
 
-function sourcesOf(folders: string[], main: string, env: Environment): Source[] {
+function sourcesOf(folders: string[], main: string, env: Environment, isPersonsOwn: FileTest): Source[] {
   return [
     // A worker reads the person's own file itself, but its paths into the checkout must move.
     { file: settingsFiles(main, env).user, folder: claudeFolder(env), mayAllow: () => true },
@@ -105,19 +111,21 @@ function sourcesOf(folders: string[], main: string, env: Environment): Source[] 
       const { project, local } = settingsFiles(folder, env);
       return [
         { file: project, folder, mayAllow: () => hasTrust(main, env) },
-        { file: local, folder, mayAllow: () => isPersonsOwn(local, main, env) },
+        { file: local, folder, mayAllow: () => isPersonsOwn(local) },
       ];
     }),
   ];
 }
 
-// A cloned repository may bring a file with the name of the person's own.
-function isPersonsOwn(file: string, main: string, env: Environment): boolean {
-  return !isTracked(file) || hasTrust(main, env);
-}
-
-function isTracked(file: string): boolean {
-  return spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status === 0;
+// Asks git once for each file, since the coordinator waits for every answer.
+function trackedTest(): FileTest {
+  const known = new Map<string, boolean>();
+  return (file) => {
+    const isTracked =
+      known.get(file) ?? spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status === 0;
+    known.set(file, isTracked);
+    return isTracked;
+  };
 }
 
 // Read apart from settings files, as this one grows far past their limit of size.

@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FILE } from '../../config/folders';
-import { isInside } from '../../config/project';
-import { OWN_COMMAND_RULES, wholeWorkspace, withoutVariables } from '../launching';
+import { isWorkspace, OWN_COMMAND_RULES, wholeWorkspace, withoutVariables } from '../launching';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
 import { copyIgnoredFiles } from './ignored-files';
 import { localHooks } from './local-hooks';
@@ -47,6 +46,7 @@ export const claudeWorker: WorkerAdapter = {
 function launch(work: AgentWork, place: AgentPlace): Launch {
   const settingsFile = join(place.scratch, 'settings.json');
   writeFileSync(settingsFile, settingsText(work, place, settingsFile), { mode: PRIVATE_FILE });
+  // In place, Claude Code finds the person's files and hooks itself.
   if (isWorkspace(place)) copyIgnoredFiles(work.rules?.ignoredFiles ?? [], place.top);
   const editing = ['--permission-mode', work.bypassesPrompts ? 'bypassPermissions' : 'acceptEdits'];
   return {
@@ -62,11 +62,6 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
     env: withoutVariables(place.env, SESSION_VARIABLE),
     input: work.prompt,
   };
-}
-
-// In place, Claude Code finds the person's files itself.
-function isWorkspace({ top, scratch }: AgentPlace): boolean {
-  return isInside(top, scratch);
 }
 
 // These settings beat a project's, whose `env` would otherwise beat the process's.

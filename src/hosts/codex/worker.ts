@@ -3,12 +3,13 @@ import { copyFileSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { split } from 'shlex';
 import { isRecord } from '../../config/json-file';
-import { ancestors, isInside, realPath } from '../../config/project';
+import { ancestors, realPath } from '../../config/project';
 import { filesAt } from '../files-at';
 import { TIMEOUT_SECONDS } from '../hook-entries';
 import {
   briefedPrompt,
   grantsOf,
+  isWorkspace,
   ownCommandFile,
   protectsTemporaryFolder,
   scratchFile,
@@ -45,7 +46,7 @@ export const codexWorker: WorkerAdapter = {
 
 function launch(work: AgentWork, place: AgentPlace): Launch {
   const isSandboxed = !work.isReadOnly && !work.bypassesPrompts;
-  const hasRules = isSandboxed && isInside(place.top, place.scratch);
+  const hasRules = isSandboxed && isWorkspace(place);
   const restricting = restrictionsOf<Restrictions>(work).flatMap(({ rules }) => rules);
   const home = restricting.length > 0 && !hasRules ? makeHome(restricting, work, place) : undefined;
   const config = {
