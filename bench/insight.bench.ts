@@ -1,9 +1,9 @@
 // `replay` on 200 MB transcripts of several shapes, and the reports on a large history.
 import { closeSync, openSync, statSync, writeSync } from 'node:fs';
-import Database from 'better-sqlite3';
 import { NEW_SESSION } from '../src/policy/session';
 import { historyFile } from '../src/store/history';
 import { BIN, Scratch } from '../test/support/scratch';
+import { Database } from '../test/support/sqlite';
 import { Transcript } from '../test/support/transcript';
 import { median, peakMegabytes, report, timed, timeInterleaved } from './support/measure';
 

@@ -1,6 +1,5 @@
 import { readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { version as sqliteVersion } from 'better-sqlite3/package.json';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { execa } from 'execa';
 import * as z from 'zod/mini';
@@ -15,10 +14,8 @@ const shared: BuildOptions = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  // better-sqlite3 looks for its binding with `bindings` only when it isn't given one.
   // `open` runs a script that lies beside it.
-  external: ['bindings', 'open'],
-  define: { BUNDLED_SQLITE_VERSION: JSON.stringify(sqliteVersion) },
+  external: ['open'],
   sourcemap: 'external',
   outdir: 'dist',
   logLevel: 'warning',
@@ -67,7 +64,7 @@ await Promise.all([
     entryPoints: { classifier: 'src/hook/explain.ts', 'submit-detached': 'src/hook/submit-detached.ts' },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
-    define: { ...shared.define, 'import.meta.dirname': '__dirname' },
+    define: { 'import.meta.dirname': '__dirname' },
   }),
   buildTypes(),
 ]);

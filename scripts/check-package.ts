@@ -1,6 +1,6 @@
 // Installs the package as its users do, on each supported Node, and uses it from outside the checkout.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -13,21 +13,24 @@ import { PACKAGE, readReply, Scratch } from '../test/support/scratch';
 
 interface Way {
   node: number;
-  from: 'tarball' | 'git';
-  as: 'global' | 'dev dependency';
-  /** What leaves it without a binding that fits. The hook's notice must then give the command that repairs it. */
-  mishap?: 'install scripts are off' | { installedOn: number };
+  npm: number;
+  from: 'tarball' | 'git' | 'clone';
+  as?: 'global' | 'dev dependency';
+  /** Set where it is left without a binding that fits. The hook's notice must then give the command that repairs it. */
+  mishap?: 'install scripts are blocked' | { installedOn: number };
 }
 
-// Each way on Node 20 compiles SQLite, so there are few.
+// Each way on Node 20, and each clone, compiles SQLite, so there are few.
 const WAYS: Way[] = [
-  { node: 20, from: 'tarball', as: 'global', mishap: 'install scripts are off' },
-  { node: 20, from: 'tarball', as: 'global', mishap: { installedOn: 22 } },
-  { node: 20, from: 'git', as: 'dev dependency' },
-  { node: 22, from: 'tarball', as: 'dev dependency' },
-  { node: 22, from: 'git', as: 'global' },
-  { node: 24, from: 'tarball', as: 'global' },
-  { node: 24, from: 'tarball', as: 'dev dependency' },
+  { node: 20, npm: 12, from: 'clone' },
+  { node: 24, npm: 12, from: 'clone' },
+  { node: 20, npm: 12, from: 'tarball', as: 'global', mishap: 'install scripts are blocked' },
+  { node: 20, npm: 12, from: 'tarball', as: 'global', mishap: { installedOn: 22 } },
+  { node: 20, npm: 11, from: 'git', as: 'dev dependency' },
+  { node: 22, npm: 12, from: 'tarball', as: 'dev dependency' },
+  { node: 22, npm: 11, from: 'git', as: 'global' },
+  { node: 24, npm: 12, from: 'git', as: 'global' },
+  { node: 24, npm: 11, from: 'tarball', as: 'dev dependency' },
 ];
 const NEEDED = /^(?:bin|dist|hooks)\/|^(?:package\.json|config\.schema\.json|LICENSE|README\.md|CHANGELOG\.md)$/;
 const PROGRAM = `import { type JobResults, RecursiveOrchestratorClient } from 'orchestrator-guard';
@@ -45,38 +48,53 @@ const npmEnv = {
   CXXFLAGS: '-O0',
 };
 
-async function nodeFolder(major: number): Promise<string> {
-  if (process.version.startsWith(`v${major}.`)) return dirname(process.execPath);
-  const prefix = join(work, `node${major}`);
-  if (!existsSync(prefix))
-    await execa('npm', ['install', '--prefix', prefix, `node@${major}`], { env: npmEnv, extendEnv: false });
-  return join(prefix, 'node_modules/node/bin');
+/** Installs a major version of Node or npm, and gives the folder that has its command. */
+async function toolFolder(tool: 'node' | 'npm', major: number): Promise<string> {
+  if (tool === 'node' && process.version.startsWith(`v${major}.`)) return dirname(process.execPath);
+  const prefix = join(work, `${tool}${major}`);
+  if (!existsSync(prefix)) {
+    mkdirSync(prefix);
+    // Node's package fetches its program in an install script.
+    writeFileSync(join(prefix, 'package.json'), JSON.stringify({ allowScripts: { node: true } }));
+    await execa('npm', ['install', '--prefix', prefix, `${tool}@${major}`], { env: npmEnv, extendEnv: false });
+  }
+  return join(prefix, 'node_modules/.bin');
+}
+
+async function withTools({ node, npm }: Way, cwd: string) {
+  const PATH = [await toolFolder('npm', npm), await toolFolder('node', node), process.env.PATH].join(delimiter);
+  return execa({ cwd, env: { ...npmEnv, PATH }, extendEnv: false });
+}
+
+/** The README's first command. Its second, the tests, needs Claude Code's install script to have run as well. */
+async function checkClone(way: Way, person: Scratch): Promise<void> {
+  const clone = join(person.folder, 'the clone');
+  await execa('git', ['clone', '--quiet', PACKAGE, clone]);
+  const run = await withTools(way, clone);
+  await run`npm ci`;
+  assert.match((await run`npm run demo`).stdout, /Applied 2 files/);
+  await run`npx vitest run test/e2e/claude-hook.test.ts`;
 }
 
 async function pack(): Promise<string> {
   const { stdout } = await execa('npm', ['pack', '--json', '--ignore-scripts', '--pack-destination', work], {
     cwd: PACKAGE,
   });
-  const [{ filename, files, size }] = JSON.parse(stdout.slice(stdout.indexOf('[')));
+  // npm 11 prints a list of packages, and npm 12 an object.
+  const [{ filename, files, size }] = Object.values(JSON.parse(stdout.slice(stdout.search(/^[[{]/m))));
   const needless = files.filter(({ path }) => path.endsWith('.map') || !NEEDED.test(path));
   assert.deepEqual(needless, []);
   console.log(`ok  the tarball has ${files.length} files, ${Math.round(size / 1024)} KiB`);
   return join(work, filename);
 }
 
-async function check({ node, as, mishap }: Way, source: string, person: Scratch): Promise<void> {
-  const nodeBin = await nodeFolder(node);
+async function checkInstall(way: Way, source: string, person: Scratch): Promise<void> {
+  const { node, from, as, mishap } = way;
+  const nodeBin = await toolFolder('node', node);
   const isGlobal = as === 'global';
   const prefix = isGlobal ? join(person.folder, 'my tools') : person.project;
   const commands = join(prefix, isGlobal ? 'bin' : 'node_modules/.bin');
   const modules = join(prefix, isGlobal ? 'lib/node_modules/orchestrator-guard/node_modules' : 'node_modules');
-  const scripts = mishap === 'install scripts are off' ? { npm_config_ignore_scripts: 'true' } : {};
-  const npmOn = (bin: string) =>
-    execa({
-      cwd: person.project,
-      env: { ...npmEnv, ...scripts, PATH: bin + delimiter + process.env.PATH },
-      extendEnv: false,
-    });
   const user = execa({
     cwd: person.project,
     env: { ...person.env, PATH: [commands, nodeBin, '/usr/bin', '/bin'].join(delimiter) },
@@ -85,8 +103,15 @@ async function check({ node, as, mishap }: Way, source: string, person: Scratch)
   mkdirSync(prefix, { recursive: true });
   person.write('package.json', { name: 'project', private: true, type: 'module' });
   person.write('.gitignore', 'node_modules\n');
-  const installer = npmOn(typeof mishap === 'object' ? await nodeFolder(mishap.installedOn) : nodeBin);
-  await installer`npm install ${isGlobal ? ['--global', '--prefix', prefix] : '--save-dev'} ${source}`;
+  const installer = await withTools(
+    { ...way, node: typeof mishap === 'object' ? mishap.installedOn : node },
+    person.project,
+  );
+  const flags = [
+    ...(isGlobal ? ['--global', '--prefix', prefix] : ['--save-dev']),
+    ...(from === 'git' ? ['--allow-git=root'] : []),
+  ];
+  await installer`npm install ${flags} ${source}`;
 
   await user`orchestrator install`;
   const { command } = JSON.parse(person.read('.claude/settings.local.json')).hooks.PreToolUse[0].hooks[0];
@@ -95,7 +120,7 @@ async function check({ node, as, mishap }: Way, source: string, person: Scratch)
       (await user({ input: JSON.stringify(person.payload('Write', { file_path: 'a' })) })`/bin/sh -c ${command}`)
         .stdout,
     );
-  if (mishap) await npmOn(nodeBin)`/bin/sh -c ${repairIn((await edit()).notice)}`;
+  if (mishap) await (await withTools(way, person.project))`/bin/sh -c ${repairIn((await edit()).notice)}`;
   const sqlite = JSON.parse(readFileSync(join(modules, 'better-sqlite3/package.json'), 'utf8')).version;
   assert.match(sqlite, node === 20 ? /^12\./ : /^13\./);
   for (const reply of [await edit(), await edit()])
@@ -107,7 +132,7 @@ async function check({ node, as, mishap }: Way, source: string, person: Scratch)
 }
 
 function repairIn(notice = ''): string {
-  const [, command] = /Fix it with: (npm [^"]*"[^"]*")/.exec(notice) ?? [];
+  const [, command] = /Fix it with: (npm .*")/.exec(notice) ?? [];
   assert(command, `no repair in the notice: ${notice}`);
   return command;
 }
@@ -133,9 +158,10 @@ async function checkTypedProgram(person: Scratch, node: string): Promise<void> {
 try {
   const sources = { tarball: await pack(), git: `git+${pathToFileURL(PACKAGE)}` };
   const [wanted = ''] = process.argv.slice(2);
-  for (const way of WAYS.filter(({ node, from }) => `${node} ${from}`.includes(wanted))) {
+  for (const way of WAYS.filter(({ node, npm, from }) => `${node} ${from} ${npm}`.includes(wanted))) {
     const person = new Scratch();
-    const duration = await timed(() => check(way, sources[way.from], person)).finally(() => person.remove());
+    const check = () => (way.from === 'clone' ? checkClone(way, person) : checkInstall(way, sources[way.from], person));
+    const duration = await timed(check).finally(() => person.remove());
     console.log(`ok  ${inspect(way, { breakLength: Infinity })} in ${prettyMs(duration)}`);
   }
 } finally {

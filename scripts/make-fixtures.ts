@@ -4,10 +4,10 @@ import assert from 'node:assert/strict';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import Database from 'better-sqlite3';
 import { type DatabaseName, FORMATS, fixtureOf, type Recording } from '../test/store/fixtures';
 import { KEY, type Served, serve } from '../test/support/coordinator';
 import { PACKAGE, Scratch } from '../test/support/scratch';
+import { Database } from '../test/support/sqlite';
 
 /** Each fills its database, and gives the routes that show what is in it. */
 const FILLERS: Record<DatabaseName, (person: Scratch, server: Served) => Promise<string[]>> = {

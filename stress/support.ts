@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { workerProcesses } from '../test/support/coordinator';
 import { Scratch } from '../test/support/scratch';
+import { Database } from '../test/support/sqlite';
 
 const SEED = Number(process.env.STRESS_SEED ?? 1);
 const PATIENCE_MS = 20_000;

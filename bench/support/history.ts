@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import Database from 'better-sqlite3';
 import { NEW_SESSION } from '../../src/policy/session';
 import { historyFile } from '../../src/store/history';
 import type { Scratch } from '../../test/support/scratch';
+import { Database } from '../../test/support/sqlite';
 
 const CALLS_A_SESSION = 200;
 

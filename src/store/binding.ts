@@ -1,68 +1,60 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, toNamespacedPath } from 'node:path';
+import { join, sep } from 'node:path';
 import type BetterSqlite3 from 'better-sqlite3';
 import { messageOf } from '../errors';
-import { PACKAGE_ROOT } from '../package-root';
-
-/** The version of better-sqlite3 whose JavaScript is in the bundle. The build defines it. */
-declare const BUNDLED_SQLITE_VERSION: string | undefined;
+import { PACKAGE_ROOT, requirePackage } from '../package-root';
 
 const LIBRARY = 'better-sqlite3';
-const BINDING_FAULT = /NODE_MODULE_VERSION|bindings file|Cannot find module|\.node\b|self-register/;
-// From this major on, the library has one binding for all Nodes with this Node-API. On an older Node it crashes.
+/** A clone's lock file has one version for all Nodes, so a clone installs the portable one too, under this name. */
+const PORTABLE_COPY = 'better-sqlite3-portable';
+// From this major on, the library ships a binding that fits every Node with this Node-API, and needs no install script.
+// On an older Node that binding crashes.
 const PORTABLE = { major: 13, nodeApi: 10 };
+const BINDING_FAULT = /NODE_MODULE_VERSION|bindings file|Cannot find module|\.node\b|self-register/;
 
-let open: ((file: string, timeout: number) => BetterSqlite3.Database) | undefined;
+let Library: typeof BetterSqlite3 | undefined;
 
 /** Connects through better-sqlite3, which is loaded only now: most calls of workers never need it. */
 export function connect(file: string, timeout: number): BetterSqlite3.Database {
+  Library ??= loadLibrary();
   try {
-    open ??= bundledLibrary() ?? installedLibrary();
-    return open(file, timeout);
+    return new Library(file, { timeout });
   } catch (error) {
     if (!BINDING_FAULT.test(messageOf(error))) throw error;
-    throw bindingFault(`rebuild ${LIBRARY}`);
+    // Unlike `npm rebuild`, this runs the script even where npm blocks install scripts, as npm 12 does by default.
+    throw bindingFault(`npm run install --prefix "${folderOf(LIBRARY)}"`);
   }
 }
 
-// Switched-off install scripts are the usual cause, and would make the command do nothing.
-function bindingFault(npmCommand: string): Error {
+function loadLibrary(): typeof BetterSqlite3 {
+  const takesPortable = Number(process.versions.napi) >= PORTABLE.nodeApi;
+  const folder = (takesPortable && folderOf(PORTABLE_COPY)) || folderOf(LIBRARY);
+  if (!folder) throw new Error(`${LIBRARY} is not installed. Fix it with: install the package again`);
+  if (!takesPortable && majorOf(folder) >= PORTABLE.major) throw bindingFault(downgradeCommand(folder));
+  return requirePackage(folder);
+}
+
+function downgradeCommand(folder: string): string {
+  const owner = folder.slice(0, folder.lastIndexOf(`${sep}node_modules${sep}`));
+  // In a project, leaving out the dev dependencies could remove this very package.
+  const omit = owner === PACKAGE_ROOT ? ' --omit=dev' : '';
+  const install = `npm install ${LIBRARY}@${PORTABLE.major - 1} --no-save --ignore-scripts${omit} --prefix "${owner}"`;
+  return `${install} && npm run install --prefix "${folder}"`;
+}
+
+function bindingFault(command: string): Error {
   return new Error(
-    `the SQLite binding is missing or was built for another Node than ${process.version}. Fix it with: npm ${npmCommand} --ignore-scripts=false --prefix "${installFolder()}"`,
+    `the SQLite binding is missing or was built for another Node than ${process.version}. Fix it with: ${command}`,
   );
 }
 
-// Loading the library's dozen files costs a fifth of a cold hook call. The bundled copy fits only its own binding.
-function bundledLibrary(): typeof open {
-  const folder = join(installFolder(), 'node_modules', LIBRARY);
-  const binding = join(folder, 'build/Release/better_sqlite3.node');
-  if (typeof BUNDLED_SQLITE_VERSION === 'undefined' || !existsSync(binding)) return undefined;
-  if (versionIn(join(folder, 'package.json')) !== BUNDLED_SQLITE_VERSION) return undefined;
-  const addon = { exports: {} };
-  process.dlopen(addon, toNamespacedPath(binding));
-  const Database: typeof BetterSqlite3 = require('better-sqlite3');
-  // The library takes a loaded binding too, though its types know only of a path.
-  return (file, timeout) => new Database(file, { timeout, nativeBinding: addon.exports as string });
+function folderOf(library: string): string | undefined {
+  return requirePackage.resolve
+    .paths(library)
+    ?.map((modules) => join(modules, library))
+    .find((folder) => existsSync(folder));
 }
 
-function installedLibrary(): NonNullable<typeof open> {
-  if (Number(process.versions.napi) < PORTABLE.nodeApi) refusePortableBinding();
-  const Database: typeof BetterSqlite3 = require(require.resolve(LIBRARY));
-  return (file, timeout) => new Database(file, { timeout });
-}
-
-function refusePortableBinding(): void {
-  if (Number.parseInt(versionIn(require.resolve(`${LIBRARY}/package.json`)), 10) < PORTABLE.major) return;
-  // In a project, leaving out the dev dependencies could remove this very package.
-  const omit = installFolder() === PACKAGE_ROOT ? ' --omit=dev' : '';
-  throw bindingFault(`install ${LIBRARY}@${PORTABLE.major - 1} --no-save${omit}`);
-}
-
-function versionIn(manifest: string): string {
-  return JSON.parse(readFileSync(manifest, 'utf8')).version;
-}
-
-function installFolder(): string {
-  const hasOwnCopy = existsSync(join(PACKAGE_ROOT, 'node_modules', LIBRARY));
-  return hasOwnCopy ? PACKAGE_ROOT : join(PACKAGE_ROOT, '..', '..');
+function majorOf(folder: string): number {
+  return Number.parseInt(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).version, 10);
 }

@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
 import { workerProcesses } from '../support/coordinator';
 import { freePort, type WorkerOptions } from '../support/fleet';
 import { redisFor, served, working } from '../support/jobs';
 import { newPerson } from '../support/person';
 import type { Scratch } from '../support/scratch';
+import { Database } from '../support/sqlite';
 
 /** Long enough that no test reaches it. */
 const LONG_LEASE = 100;

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { execa } from 'execa';
@@ -9,7 +9,7 @@ import { knownSettings } from '../../src/hook/known-settings';
 import { runHook } from '../../src/hook/run-hook';
 import { copyPackage } from '../support/package-copy';
 import { DENIED, enabledPerson, newPerson, PASS } from '../support/person';
-import { PACKAGE, readReply, type Scratch } from '../support/scratch';
+import { readReply, type Scratch } from '../support/scratch';
 
 const cacheFiles = (person: Scratch, extension = '') =>
   readdirSync(join(person.state, 'cache'))
@@ -58,18 +58,6 @@ test("another build of the same length doesn't run this one's code", async () =>
   const upgraded = readFileSync(file, 'utf8').replaceAll('Project policy', 'Upgrade policy').replace(/.$/, 'x');
   writeFileSync(file, upgraded);
   expect((await editThrough(root, person)).message).toContain('Upgrade policy');
-});
-
-test('another version of better-sqlite3 runs its own JavaScript', async () => {
-  const person = await enabledPerson();
-  const root = copyPackage(person);
-  const library = join(root, 'node_modules/better-sqlite3');
-  rmSync(library);
-  cpSync(join(PACKAGE, 'node_modules/better-sqlite3/lib'), join(library, 'lib'), { recursive: true });
-  symlinkSync(join(PACKAGE, 'node_modules/better-sqlite3/build'), join(library, 'build'));
-  person.write(join(library, 'package.json'), { version: '12.0.0', main: 'lib/index.js' });
-  person.write(join(library, 'lib/index.js'), 'throw new Error("its own JavaScript")');
-  expect(await editThrough(root, person)).toMatchObject({ ...DENIED, notice: expect.stringContaining('its own') });
 });
 
 test("a project that isn't enabled creates nothing", async () => {

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { DENIED, enabledPerson, openBreaker, PASS } from '../support/person';
+import { Database } from '../support/sqlite';
 
 test("a subagent's edit passes, with the main agent's breaker open too", async () => {
   const person = await enabledPerson();

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { newPerson } from '../support/person';
 import { callRegistered, startResident } from '../support/registered';
 import type { RunOptions, Scratch } from '../support/scratch';
+import { Database } from '../support/sqlite';
 
 /** A person who has run `install`, with the resident process up. */
 export async function residentPerson() {

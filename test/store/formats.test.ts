@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { served } from '../support/jobs';
 import { DENIED, enabledPerson, newPerson } from '../support/person';
+import { Database } from '../support/sqlite';
 import { FORMATS, fixtureOf, type Recording } from './fixtures';
 
 const EVERY_FORMAT = Object.entries(FORMATS).flatMap(([name, latest]) =>
