@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+// The registered hook knows this program on PATH by the name in this line: orchestrator.js.
 // CommonJS and one file, because Node starts that sooner, and the hook runs before every tool call.
 const [command, ...args] = process.argv.slice(2);
 const isHook = command === 'hook' && tryHook();

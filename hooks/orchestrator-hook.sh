@@ -1,7 +1,8 @@
 #!/bin/bash
-# Usage: bash -p orchestrator-hook.sh HOST NODE INSTALLATION
+# Usage: bash -p orchestrator-hook.sh HOST NODE INSTALLATION NOTICE
 # Carries one hook call to the resident process or, failing that, to a Node process of its own. It decides nothing,
-# always exits 0 and runs on bash 3.2. src/resident/protocol.ts has the other end.
+# always exits 0 and runs on bash 3.2. NOTICE is the reply for when Node cannot run the hook.
+# src/resident/protocol.ts has the other end.
 # Its variables start with `_`, so that none is exported by having the name of one of the caller's.
 
 _host=$1 _node=$2 _id=$$-$RANDOM-$RANDOM-$EPOCHREALTIME _head='' _spool=''
@@ -75,4 +76,5 @@ else
 fi
 cat >/dev/null 2>&1
 echo 'orchestrator: the hook could not run, so this call was not judged. Install the package again, then run: orchestrator install' >&2
+echo "$4"
 exit 0

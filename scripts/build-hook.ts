@@ -11,7 +11,7 @@ const LAZY_IMPORTS: Record<string, RegExp> = {
   'src/text/redact.ts': /\/secret-patterns$/,
 };
 // It loads a library for atomic writes, which `status` never makes.
-const ALWAYS_LAZY = /\/json-edit$/;
+const ALWAYS_LAZY = /\/write-file$/;
 
 // Stands in for an exported object or function.
 const LAZY_VALUE = `const lazy = (load, value) => new Proxy(() => {}, {
@@ -74,7 +74,7 @@ export async function buildHook(shared: BuildOptions): Promise<void> {
     // `import()` doesn't work in cached code. As `require`, it still puts off a module's set-up until it is needed.
     supported: { 'dynamic-import': false },
     plugins: [withoutServers, lazyImports, dropUnusedFormatter],
-    define: { ...shared.define, 'import.meta.dirname': '__dirname' },
+    define: { 'import.meta.dirname': '__dirname' },
   });
   for (const name of ['hook', 'cli', 'status', 'statusline']) {
     // Coverage is counted on the other form, whose statements must stay apart.

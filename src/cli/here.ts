@@ -1,4 +1,4 @@
-import { type LoadedSettings, loadSettings } from '../config/layers';
+import { describeProblem, type LoadedSettings, loadSettings } from '../config/layers';
 import { findProject, type Project } from '../config/project';
 import type { Settings } from '../config/schema';
 import { LEVEL_EFFECTS } from '../policy/messages';
@@ -14,10 +14,10 @@ export function projectToChange(): Project {
   return findProject(process.cwd(), process.env, { withinRepository: true });
 }
 
-/** A project's settings, with a warning for each file that had to be left out. */
+/** A project's settings, with a warning for each file or entry that had to be left out. */
 export function settingsOf(project: Project): LoadedSettings {
   const loaded = loadSettings(project, process.env);
-  loaded.problems.forEach(printWarning);
+  for (const problem of loaded.problems) printWarning(describeProblem(problem));
   return loaded;
 }
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { RuleList } from '../policy/types';
 import { type Environment, settingsFolder } from './folders';
-import { inCheckout, type Project, personalFiles, teamFile } from './project';
+import { inCheckout, type Project, personalFiles, teamFiles } from './project';
 
 export interface SettingsFile {
   layer: 'user' | 'team' | 'project';
@@ -21,7 +21,7 @@ export function userFile(env: Environment): string {
 export function settingsFiles(project: Project, env: Environment): SettingsFile[] {
   return [
     { layer: 'user', file: userFile(env), folder: project.root },
-    { layer: 'team', file: teamFile(project), folder: (project.team ?? project).root },
+    ...teamFiles(project, env).map((team) => ({ layer: 'team' as const, ...team })),
     ...personalFiles(project, env).map((personal) => ({ layer: 'project' as const, ...personal })),
   ];
 }

@@ -14,10 +14,18 @@ export const SETTING_SCHEMAS: ReadonlyMap<string, z.core.$ZodType> = new Map(lea
 export function parseSetting(key: string, value: unknown): unknown {
   const result = z.safeParse(schemaOf(key), value);
   if (result.success) return result.data;
-  const [issue] = result.error.issues;
+  throw new UserError(describeFault(key, value, result.error.issues[0]));
+}
+
+/** Names a setting, or the item of its list, and says what is wrong with it. */
+export function describeFault(key: string, value: unknown, issue: z.core.$ZodIssue | undefined): string {
   const index = issue?.path[0];
   const item = Array.isArray(value) && typeof index === 'number' ? ` item ${index + 1}, ${shown(value[index])}` : '';
-  throw new UserError(`${key}${item}: ${issue?.message}`);
+  return `${key}${item}: ${issue?.message}`;
+}
+
+export function isListSetting(key: string): boolean {
+  return z.safeParse(schemaOf(key), []).success;
 }
 
 function shown(item: unknown): string {
@@ -30,9 +38,8 @@ export function parseTypedSetting(key: string, typed: string): unknown {
   const asJson = jsonOrText(typed);
   const looksLikeList = typed.trimStart().startsWith('[');
   const readings = looksLikeList ? [asJson, typed] : [asJson, typed, [asJson], [typed]];
-  const isList = z.safeParse(schema, []).success;
   const fitting = readings.find((reading) => z.safeParse(schema, reading).success);
-  return parseSetting(key, fitting ?? (isList && !looksLikeList ? [typed] : asJson));
+  return parseSetting(key, fitting ?? (isListSetting(key) && !looksLikeList ? [typed] : asJson));
 }
 
 function jsonOrText(typed: string): unknown {
@@ -69,7 +76,12 @@ export function setValueAt(settings: Record<string, unknown>, key: string, value
 /** How far the team's file is believed: a cloned repository is not trusted. */
 export function teamTrust(key: string): 'full' | 'lower' | 'none' {
   if (LIMITS.has(key) || key === 'workers_by_depth') return 'lower';
-  return /^(?:enabled|level|thresholds\..*|rules\..*)$/.test(key) ? 'full' : 'none';
+  return isPolicyKey(key) ? 'full' : 'none';
+}
+
+/** Whether a key or a group is about the hook's policy, and so has no bearing on jobs. */
+export function isPolicyKey(key: string): boolean {
+  return /^(?:enabled|level|thresholds|rules)(?:\.|$)/.test(key);
 }
 
 function leaves(group: z.ZodMiniObject, prefix: string): [string, z.core.$ZodType][] {

@@ -1,8 +1,8 @@
-import { messageOf, UserError } from '../errors';
+import { messageOf } from '../errors';
+import { readEntries } from './entries';
 import { type RuleOrigins, settingsFiles, userFile } from './files';
 import type { Environment } from './folders';
-import { isRecord, readJsonObject } from './json-file';
-import { isGroup, parseSetting, SETTING_SCHEMAS, setValueAt, teamTrust, valueAt } from './keys';
+import { isPolicyKey, setValueAt, teamTrust, valueAt } from './keys';
 import { type Project, personalProjectFile, teamFile } from './project';
 import { type Settings, settingsSchema } from './schema';
 
@@ -10,15 +10,22 @@ import { type Settings, settingsSchema } from './schema';
 export const LAYERS = ['user', 'team', 'project'] as const;
 export type Layer = (typeof LAYERS)[number];
 
+/** Something in a settings file that had to be left out. */
+export interface SettingsProblem {
+  /** Names the file and the key, and says what is wrong. */
+  cause: string;
+  /** An unknown key may be a newer version's, and is no fault. */
+  leftOut: 'file' | 'entry' | 'unknown key';
+  /** Whether what was left out may be a limit or a permission of jobs. */
+  affectsJobs: boolean;
+}
+
 export interface LoadedSettings {
   settings: Settings;
   /** The layers that gave each key its value; none for a default. Lists of rules add up, so they may have several. */
   sources: Map<string, Layer[]>;
   ruleOrigins: RuleOrigins;
-  /** What is wrong with the files, each naming the file and key. */
-  problems: string[];
-  /** Those of the problems that kept a whole file out. */
-  invalidFiles: string[];
+  problems: SettingsProblem[];
   /** Keys of the team's file that are not taken from there. */
   untrusted: string[];
 }
@@ -28,53 +35,34 @@ export function layerFile(layer: Layer, project: Project, env: Environment): str
   return layer === 'team' ? teamFile(project) : personalProjectFile(project, env);
 }
 
-/** Reads and merges the layers. An invalid file is left out and reported; it never throws. */
+/** Reads and merges the layers. What is invalid is left out and reported; it never throws. */
 export function loadSettings(project: Project, env: Environment): LoadedSettings {
   const loaded: LoadedSettings = {
     settings: settingsSchema.parse({}),
     sources: new Map(),
     ruleOrigins: {},
     problems: [],
-    invalidFiles: [],
     untrusted: [],
   };
   for (const [position, { layer, file }] of settingsFiles(project, env).entries()) {
     try {
-      const { values, unknownKeys } = readLayer(file);
+      const { values, unknownKeys, invalid } = readEntries(file);
       for (const [key, value] of values) overlay(loaded, layer, key, value);
       noteOrigins(loaded.ruleOrigins, values, position);
-      // A key of a newer version mustn't switch off the rest of a team's file.
-      if (unknownKeys.length > 0) loaded.problems.push(`${file}: unknown setting ${unknownKeys.join(', ')} is ignored`);
+      for (const { key, fault } of invalid)
+        loaded.problems.push({ cause: `${file}: ${fault}`, leftOut: 'entry', affectsJobs: !isPolicyKey(key) });
+      const cause = `${file}: unknown setting ${unknownKeys.join(', ')}`;
+      if (unknownKeys.length > 0) loaded.problems.push({ cause, leftOut: 'unknown key', affectsJobs: false });
     } catch (error) {
-      loaded.problems.push(`${messageOf(error)}; the file is ignored`);
-      loaded.invalidFiles.push(messageOf(error));
+      loaded.problems.push({ cause: messageOf(error), leftOut: 'file', affectsJobs: true });
     }
   }
   return loaded;
 }
 
-/** One file's checked values by dotted key. Throws if the file is invalid. */
-export function readLayer(file: string): { values: Map<string, unknown>; unknownKeys: string[] } {
-  const { $schema: _editorHint, ...content } = readJsonObject(file);
-  const values = new Map<string, unknown>();
-  const unknownKeys: string[] = [];
-  try {
-    for (const [key, value] of flatten(content)) {
-      if (SETTING_SCHEMAS.has(key)) values.set(key, parseSetting(key, value));
-      else unknownKeys.push(key);
-    }
-  } catch (error) {
-    throw new UserError(`${file}: ${messageOf(error)}`);
-  }
-  return { values, unknownKeys };
-}
-
-function flatten(content: Record<string, unknown>): [string, unknown][] {
-  return Object.entries(content).flatMap(([name, value]): [string, unknown][] => {
-    if (!isGroup(name)) return [[name, value]];
-    if (!isRecord(value)) throw new UserError(`${name}: expected an object`);
-    return Object.entries(value).map(([inner, leaf]) => [`${name}.${inner}`, leaf]);
-  });
+/** A problem in a sentence, with its consequence. */
+export function describeProblem({ cause, leftOut }: SettingsProblem): string {
+  return leftOut === 'unknown key' ? `${cause} is ignored` : `${cause}; that ${leftOut} is ignored`;
 }
 
 function overlay(loaded: LoadedSettings, layer: Layer, key: string, value: unknown): void {

@@ -87,6 +87,18 @@ export function teamFile(project: Project): string {
   return inFolder(onlyInMain ? root : checkout);
 }
 
+/**
+ * The team's files that hold in a project, outermost first. A repository inside another project keeps that project's
+ * file, under its own.
+ */
+export function teamFiles(project: Project, env: Environment): { file: string; folder: string }[] {
+  const { root } = project.team ?? project;
+  const top = repositoryTop(root);
+  const around = top ? foldersAround(top, env).map((folder) => ({ root: folder, checkout: folder })) : [];
+  const outer = around.find((candidate) => existsSync(teamFile(candidate)));
+  return [...(outer ? teamFiles(outer, env) : []), { file: teamFile(project), folder: root }];
+}
+
 /** Resolves symbolic links, also in a path whose end doesn't exist. */
 export function realPath(path: string): string {
   const absolute = resolve(path);

@@ -1,10 +1,11 @@
 import { messageOf, UserError } from '../errors';
 import type { Environment } from './folders';
-import { editJson, writeTextFile } from './json-edit';
-import { parseJsonObject, readTextFile } from './json-file';
+import { editJson } from './json-edit';
+import { isRecord, parseJsonObject, readJsonObject, readTextFile } from './json-file';
 import { parseSetting, teamTrust, valueAt } from './keys';
-import { type Layer, layerFile, readLayer } from './layers';
+import { type Layer, layerFile } from './layers';
 import type { Project } from './project';
+import { writeTextFile } from './write-file';
 
 /** Writes values by dotted key into one layer (`undefined` removes a key), all or none, and gives its file. */
 export function writeSettings(
@@ -13,22 +14,34 @@ export function writeSettings(
   env: Environment,
   changes: Record<string, unknown>,
 ): string {
-  const file = layerFile(layer, project, env);
   const checked = Object.entries(changes).map(([key, value]) => [key, checkedValue(layer, key, value)] as const);
-  readLayerToChange(layer, project, env);
-  const before = readTextFile(file) ?? '';
-  const after = checked.reduce((text, [key, value]) => withValue(text, file, key, value), before);
-  if (after !== before) writeTextFile(file, after, { isPrivate: layer !== 'team' });
-  return file;
+  return editLayer(layer, project, env, checked);
 }
 
-/** One layer's values. Throws if its file is invalid, since writing it would lose what the person meant. */
-export function readLayerToChange(layer: Layer, project: Project, env: Environment): Map<string, unknown> {
+/** Adds items to a list in one layer, and gives its file. The list keeps even its invalid items. */
+export function addToSetting(layer: Layer, project: Project, env: Environment, key: string, items: unknown[]): string {
+  checkedValue(layer, key, items);
+  const content = readLayerToChange(layer, project, env);
+  const present = [content[key] ?? valueAt(content, key) ?? []].flat();
+  return editLayer(layer, project, env, [[key, [...new Set([...present, ...items])]]]);
+}
+
+/** One layer's content. Throws if its file cannot be parsed, since writing it would lose what the person meant. */
+export function readLayerToChange(layer: Layer, project: Project, env: Environment): Record<string, unknown> {
   try {
-    return readLayer(layerFile(layer, project, env)).values;
+    return readJsonObject(layerFile(layer, project, env));
   } catch (error) {
     throw new UserError(`${messageOf(error)}. Nothing was changed: correct or remove that file first.`);
   }
+}
+
+function editLayer(layer: Layer, project: Project, env: Environment, changes: (readonly [string, unknown])[]): string {
+  const file = layerFile(layer, project, env);
+  readLayerToChange(layer, project, env);
+  const before = readTextFile(file) ?? '';
+  const after = changes.reduce((text, [key, value]) => withValue(text, file, key, value), before);
+  if (after !== before) writeTextFile(file, after, { isPrivate: layer !== 'team' });
+  return file;
 }
 
 function checkedValue(layer: Layer, key: string, value: unknown): unknown {
@@ -45,5 +58,9 @@ function withValue(text: string, file: string, key: string, value: unknown): str
   // A file may spell a key with its dot; editing the nested one would leave two.
   if (key in content) return editJson(text, [key], value);
   if (value === undefined && valueAt(content, key) === undefined) return text;
+  const [group = key, name] = key.split('.');
+  if (name !== undefined && group in content && !isRecord(content[group])) {
+    throw new UserError(`${file}: ${group}: expected an object. Nothing was changed: correct that entry first.`);
+  }
   return editJson(text, key.split('.'), value);
 }

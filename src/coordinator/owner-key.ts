@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { KEY_ERROR, KEY_SHAPE } from '../config/api-access';
 import { type Environment, stateFolder } from '../config/folders';
-import { writeTextFile } from '../config/json-edit';
 import { readTextFile } from '../config/json-file';
 import type { Settings } from '../config/schema';
+import { writeTextFile } from '../config/write-file';
 import { UserError } from '../errors';
 import { newKey } from '../jobs/ids';
 

@@ -1,6 +1,6 @@
 import { engines } from '../../package.json';
 import type { Environment } from '../config/folders';
-import { type LoadedSettings, loadSettings } from '../config/layers';
+import { describeProblem, type LoadedSettings, loadSettings } from '../config/layers';
 import type { Project } from '../config/project';
 import type { Settings } from '../config/schema';
 import { messageOf } from '../errors';
@@ -65,11 +65,11 @@ function checkNode(): Check {
   return failed('node', `Node ${node} is too old`, `Install Node ${oldest} or later, then the package again`);
 }
 
-function checkSettings({ settings, problems, invalidFiles, untrusted }: LoadedSettings, project: Project): Check[] {
+function checkSettings({ settings, problems, untrusted }: LoadedSettings, project: Project): Check[] {
   const checks = problems.map((problem) =>
-    invalidFiles.some((invalid) => problem.startsWith(invalid))
-      ? failed('settings', problem, 'Correct or remove that file')
-      : warned('settings', problem, 'Correct or remove that setting'),
+    problem.leftOut === 'unknown key'
+      ? warned('settings', describeProblem(problem), 'Correct or remove that setting')
+      : failed('settings', describeProblem(problem), `Correct or remove that ${problem.leftOut}`),
   );
   if (untrusted.length > 0) {
     const detail = `the team's file cannot set ${untrusted.join(', ')}`;

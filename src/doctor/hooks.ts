@@ -1,27 +1,14 @@
 import type { Environment } from '../config/folders';
-import { readTextFile } from '../config/json-file';
 import { isInside, type Project, realPath } from '../config/project';
-import { messageOf } from '../errors';
 import { HOST_HEALTH } from '../hosts/health';
 import { HOST_NAMES, type HostName } from '../hosts/hook-adapters';
 import { REGISTRATIONS } from '../hosts/registrations';
-import type { Scope } from '../hosts/types';
 import { hookCommand } from '../install/command';
+import { type HookFile, hookFiles } from '../install/installed';
 import { registerHook, unregisterHook } from '../install/register';
 import { type Check, failed, passed, warned } from './check';
 import { probeHook } from './probe';
 
-/** One of a host's settings files. It has no scope if `install` never writes it. */
-interface HookFile {
-  host: HostName;
-  scope?: Scope;
-  file: string;
-  text: string;
-  commands: string[];
-  fault?: string;
-}
-
-const SCOPES: Scope[] = ['user', 'project'];
 // Whoever wrote this, all that it can start is the person's own `orchestrator`.
 const PLAIN_COMMAND = /^orchestrator hook(?: --host \w+)?$/;
 
@@ -31,24 +18,6 @@ export async function checkHooks(project: Project, env: Environment): Promise<Ch
   const checks = await Promise.all(byHost.map(({ host, files }) => checkHost(host, files, project, env)));
   if (byHost.some(({ files }) => files.some(({ commands }) => commands.length > 0))) return checks.flat();
   return [...checks.flat(), failed('hook', 'no assistant has the hook', 'orchestrator install')];
-}
-
-function hookFiles(host: HostName, project: Project, env: Environment): HookFile[] {
-  const { file: fileOf, commands } = REGISTRATIONS[host];
-  const places: { file: string; scope?: Scope }[] = [
-    ...SCOPES.map((scope) => ({ scope, file: fileOf(scope, project, env) })),
-    ...(HOST_HEALTH[host].otherHookFiles?.(project, env) ?? []).map((file) => ({ file })),
-  ];
-  return places
-    .filter(({ file }, index) => places.findIndex((other) => other.file === file) === index)
-    .map((place) => {
-      try {
-        const text = readTextFile(place.file) ?? '';
-        return { host, ...place, text, commands: commands(text, place.file) };
-      } catch (error) {
-        return { host, ...place, text: '', commands: [], fault: messageOf(error) };
-      }
-    });
 }
 
 async function checkHost(host: HostName, files: HookFile[], project: Project, env: Environment): Promise<Check[]> {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Environment } from '../config/folders';
 import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
 import type { Caller } from '../hosts/types';
-import { classify } from '../policy/classify';
+import { classify, reasonOf } from '../policy/classify';
 import { RULE_TOOLS } from '../policy/rules';
 import type { Finding, ToolCall } from '../policy/types';
 import type { CallClass, LookupKind } from '../shell/types';
@@ -56,7 +56,7 @@ function explain(host: HostName, caller: Caller, call: ToolCall, cwd: string, en
   return { ...described, reason: `${decisive.summary} ${described.reason}`.trim(), parts };
 }
 
-function describe({ verdict, personsChoice }: Finding): Described {
-  const reason = personsChoice ? `${personsChoice}, so the person is asked` : verdict.reason;
-  return { class: verdict.class, kind: 'kind' in verdict ? verdict.kind : undefined, reason };
+function describe(finding: Finding): Described {
+  const { verdict } = finding;
+  return { class: verdict.class, kind: 'kind' in verdict ? verdict.kind : undefined, reason: reasonOf(finding) };
 }

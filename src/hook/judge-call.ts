@@ -1,6 +1,6 @@
 import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
 import type { Answer } from '../hosts/types';
-import { classify } from '../policy/classify';
+import { classify, reasonOf } from '../policy/classify';
 import { decide } from '../policy/decide';
 import { personsChoiceMessage, violationMessage } from '../policy/messages';
 import { NEW_SESSION } from '../policy/session';
@@ -15,6 +15,8 @@ export interface PendingCall {
   sessionId: string;
   callId?: string;
   call: ToolCall;
+  /** The tool's input, as the host gave it. */
+  input?: unknown;
   situation: Situation;
 }
 
@@ -40,9 +42,11 @@ export function judgeWorkerCall(pending: PendingCall, isJobWorker: boolean): Ans
 
 function judgeAndRecord(pending: PendingCall, classification: Classification, history: History): Answer {
   const { host, sessionId, callId = null, situation } = pending;
-  const { summary, verdict } = classification.decisive;
-  const identity = { session_id: sessionId, call_id: callId, summary, class: verdict.class };
-  const earlier = callId === null ? undefined : history.earlierDelivery(identity);
+  const { decisive, choice = decisive } = classification;
+  const identity = { session_id: sessionId, call_id: callId, class: decisive.verdict.class };
+  const earlier = history
+    .deliveries(identity)
+    .find(({ summary }) => [decisive.summary, choice.summary].includes(summary));
   if (earlier) return { outcome: earlier.outcome, message: earlier.message ?? undefined };
 
   const now = Date.now();
@@ -61,7 +65,7 @@ function judge(
 ): { decision: Decision; answer: Answer } {
   const { settings } = pending.situation;
   const decision = decide(classification, state, settings, now);
-  const choice = classification.findings.find((finding) => finding.personsChoice);
+  const { choice } = classification;
   if (decision.outcome === 'ask' && choice) return { decision, answer: askPerson(pending, choice) };
   const message =
     decision.violation &&
@@ -77,20 +81,23 @@ function askPerson({ host, call: { action } }: PendingCall, choice: Finding): An
 
 function recordOf(
   call: ToolCall,
-  { decisive, findings }: Classification,
+  { decisive, choice }: Classification,
   decision: Decision,
   answer: Answer,
-): Omit<CallRecord, 'session_id' | 'call_id' | 'summary' | 'class' | 'at'> {
+): Omit<CallRecord, 'session_id' | 'call_id' | 'class' | 'at'> {
   const { verdict } = decisive;
+  const deciding = (decision.outcome === 'ask' && choice) || decisive;
   return {
+    summary: deciding.summary,
     tool: summarise(call.tool),
     kind: verdict.class === 'single-lookup' ? verdict.kind : null,
-    reason: summarise(verdict.reason),
+    reason: summarise(reasonOf(deciding)),
     outcome: answer.outcome,
     violation: decision.violation ?? null,
     count: decision.count,
+    is_counted: Number(decision.isCounted),
     opened_breaker: Number(decision.openedBreaker),
-    is_delegation: Number(!decision.violation && findings.some((finding) => finding.isDelegation)),
+    is_delegation: Number(decision.isDelegation),
     is_unknown: Number(decisive.isUnknown ?? false),
     allow_rule: (decision.violation && decisive.allowRule) || null,
     message: answer.message ?? null,

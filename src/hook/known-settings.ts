@@ -1,7 +1,7 @@
 import { type RuleOrigins, ruleFolderFinder, type SettingsFile, settingsFiles } from '../config/files';
 import type { Environment } from '../config/folders';
 import { readTextFile } from '../config/json-file';
-import { loadSettings } from '../config/layers';
+import { describeProblem, loadSettings } from '../config/layers';
 import type { Project } from '../config/project';
 import type { Settings } from '../config/schema';
 import type { Places } from '../policy/types';
@@ -41,7 +41,7 @@ export function currentSettings(project: Project, env: Environment): ProjectSett
   if (text && problems.length === 0 && text === textOf(settingsFiles(project, env)))
     remember(text, [settings, ruleOrigins]);
   const isSwitchedOff = !settings.enabled && sources.has('enabled');
-  return result([settings, ruleOrigins], isSwitchedOff ? [] : problems);
+  return result([settings, ruleOrigins], isSwitchedOff ? [] : problems.map(describeProblem));
 }
 
 // All that `loadSettings` depends on.

@@ -12,12 +12,12 @@ import type { PendingCall } from './judge-call';
 const MAX_CAUSE = 300;
 
 /** The work in a main agent's delegation call, if it is to become a job. */
-export function handoverOf({ host, call, situation }: PendingCall, env: Environment): Handover | undefined {
+export function handoverOf({ host, call, input, situation }: PendingCall, env: Environment): Handover | undefined {
   const { settings, project, places, acceptsEdits } = situation;
   const handover = call.action.type === 'delegate' ? call.action.handover : undefined;
   if (settings.delegation.route !== 'jobs' || !handover || handover.request.includes(KEEP_NATIVE)) return undefined;
   // The hook runs before the host's own rules, and must not get round them.
-  if (HOOK_ADAPTERS[host].isRestricted?.(call, project, env)) return undefined;
+  if (HOOK_ADAPTERS[host].isRestricted?.(call, project, env, input)) return undefined;
   // Without git a job edits the folder itself, where the host would have asked first.
   const hasWorkspaces = places.isInRepository(project.checkout);
   return hasWorkspaces || acceptsEdits || handover.isReadOnly ? handover : undefined;

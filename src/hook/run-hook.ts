@@ -118,7 +118,7 @@ async function answerInProject(
   const sessionId = event.sessionId ?? `unnamed:${project.root}`;
   const forWorker = isWorker(event, settings, env);
   if (event.type === 'tool-call') {
-    const pending = { host, sessionId, callId: event.callId ?? id, call: event.call, situation };
+    const pending = { host, sessionId, callId: event.callId ?? id, call: event.call, input: event.input, situation };
     if (forWorker) return judgeWorkerCall(pending, isJobWorker(env));
     return answerMainCall(pending, resolve(request.cwd, event.cwd ?? '.'), request, access);
   }

@@ -3,6 +3,7 @@ import { editJson } from '../config/json-edit';
 import { isRecord, parseJsonObject } from '../config/json-file';
 import { UserError } from '../errors';
 import { isOurCommand } from '../install/command';
+import { textAt } from './payload';
 import type { Registration } from './types';
 
 /** How long a host waits for the hook. */
@@ -23,10 +24,32 @@ export function hookEntries(events: string[], timeout: number): Pick<Registratio
     add(text, file, command) {
       const present = ourEntries(text, file).map((entry) => `${entry.event} ${entry.command}`);
       if (String(present.sort()) === String(events.map((event) => `${event} ${command}`).sort())) return text;
-      const group = { hooks: [{ type: 'command', command, timeout }] };
+      const group = hookGroup(command, timeout);
       return events.reduce((edited, event) => addGroup(edited, file, event, group), removeEntries(text, file));
     },
   };
+}
+
+/** For a job's worker: a settings file's `hooks` with `command` on one event, in place of any registration of ours. */
+export function withOnlyHook(
+  hooks: unknown,
+  event: string,
+  command: string,
+  timeout: number,
+): Record<string, unknown[]> {
+  const isTheirs = (handler: unknown): boolean => !isOurCommand(textAt(handler, 'command') ?? '');
+  const theirGroup = (group: unknown): unknown[] => {
+    const handlers = handlersOf(group).filter(isTheirs);
+    return handlers.length > 0 ? [{ ...Object(group), hooks: handlers }] : [];
+  };
+  const theirs = Object.fromEntries(
+    Object.entries(Object(hooks)).map(([name, groups]) => [name, listOf(groups).flatMap(theirGroup)]),
+  );
+  return { ...theirs, [event]: [...(theirs[event] ?? []), hookGroup(command, timeout)] };
+}
+
+function hookGroup(command: string, timeout: number): object {
+  return { hooks: [{ type: 'command', command, timeout }] };
 }
 
 function addGroup(text: string, file: string, event: string, group: object): string {

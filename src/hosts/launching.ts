@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path';
 import type { Environment } from '../config/folders';
-import { writeTextFile } from '../config/json-edit';
 import { isInside } from '../config/project';
+import { writeTextFile } from '../config/write-file';
 import { parseRule } from '../policy/rule-syntax';
 import { RULE_TOOLS } from '../policy/rules';
 import { pathBelow } from './path-below';

@@ -52,7 +52,7 @@ export interface HookAdapter {
   /** Whether an absolute path is one of the host's plan, memory or result files. */
   isOwnFile(path: string, access: FileAccess, project: Project, env: Environment): boolean;
   /** Whether the host's own rules deny or ask about a delegation call. */
-  isRestricted?(call: ToolCall, project: Project, env: Environment): boolean;
+  isRestricted?(call: ToolCall, project: Project, env: Environment, input: unknown): boolean;
 }
 
 export type Scope = 'project' | 'user';
@@ -68,7 +68,7 @@ export interface Registration {
   remove(text: string, file: string): string;
   /** Our commands that are registered in the file. */
   commands(text: string, file: string): string[];
-  /** Why the host would run no hook from a file with this text. */
+  /** Why the host would ignore a file with this text. */
   whyIgnored?(text: string): string | undefined;
   /** What the person must do or know after installing. */
   notes: string[];

@@ -16,8 +16,20 @@ export interface HostRules {
   guards?: Record<string, unknown>;
   /** Where the person's checkout lies, for rules that name it. */
   folder?: string;
+}
+
+/**
+ * What a host reads in the person's folder and would miss in a workspace, such as the address of a project's gateway.
+ * It may hold keys, so it is read for each attempt and never stored.
+ */
+export interface LocalSetup {
+  /** Settings, in the host's own form. */
+  settings?: Record<string, unknown>;
+  /** Variables that the host would set for itself. */
+  env?: Environment;
   /** The hooks of the person's untracked settings, by their folder in the checkout. */
   hooks?: { prefix: string; hooks: unknown }[];
+  mcpServers?: Record<string, unknown>;
   /** Files that the host uses and a snapshot lacks, each with its place in the checkout. */
   ignoredFiles?: { original: string; path: string; isNeeded: boolean }[];
 }
@@ -34,6 +46,7 @@ export interface AgentWork {
   bypassesPrompts: boolean;
   allowedTools: string[];
   rules?: HostRules;
+  setup?: LocalSetup;
   costLeftUsd: number;
   secondsLeft: number;
 }
@@ -94,6 +107,8 @@ export interface WorkerAdapter {
   unreported?: Measure[];
   /** The person's rules for a job in `cwd`. Paths below `top`, the checkout's top, become portable. */
   readRules?(cwd: string, top: string, env: Environment): HostRules;
+  /** The person's set-up for an agent in `cwd`, in the checkout at `top`. */
+  readSetup?(cwd: string, top: string, env: Environment): LocalSetup;
   /** Whether the rules forbid changing a file, given by its absolute path in the checkout at `top`. */
   deniesChange?(rules: HostRules, top: string, env: Environment): (path: string) => boolean;
   launch(work: AgentWork, place: AgentPlace): Launch;

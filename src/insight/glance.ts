@@ -2,6 +2,7 @@ import type { Environment } from '../config/folders';
 import { loadSettings } from '../config/layers';
 import { findProject, isInside } from '../config/project';
 import type { Level } from '../config/schema';
+import { hookStates } from '../install/hook-state';
 import { isBreakerOpen, liveViolations, NEW_SESSION, turnLevel } from '../policy/session';
 import { type History, withExistingHistory } from '../store/history';
 import { foldersOfRunningJobs } from '../store/ledger-reports';
@@ -9,6 +10,8 @@ import { foldersOfRunningJobs } from '../store/ledger-reports';
 /** What a status line shows. */
 export interface Glance {
   enabled: boolean;
+  /** Whether the hook is registered, and nothing is seen to keep the host from running it. */
+  hook_on: boolean;
   level: Level;
   violations: number;
   violation_limit: number;
@@ -35,18 +38,21 @@ export function glanceAt(cwd: string, sessionId: string | undefined, env: Enviro
   const session = attempt(() => withExistingHistory(env, findSession));
   // As in the hook, a session stays with its project wherever it goes.
   const project = session && session.project.root !== here.root ? session.project : here;
-  const { settings, invalidFiles } = loadSettings(project, env);
+  const { settings, problems } = loadSettings(project, env);
   const state = (settings.enabled && session?.state) || NEW_SESSION;
   const jobFolders = attempt(() => foldersOfRunningJobs(env)) ?? [];
+  // Only Claude Code asks for a session's status line.
+  const hooks = attempt(() => hookStates(project, env, sessionId === undefined ? undefined : ['claude'])) ?? [];
   const now = Date.now();
   return {
     enabled: settings.enabled && env.ORCHESTRATOR_DISABLED !== '1',
+    hook_on: hooks.some(({ fault }) => !fault),
     level: turnLevel(state, settings),
     violations: liveViolations(state, settings, now).length,
     violation_limit: settings.thresholds.circuit_breaker_violations,
     breaker_open: isBreakerOpen(state, settings, now),
     running_jobs: jobFolders.filter((folder) => isInside(folder, project.root) || isInside(folder, project.checkout))
       .length,
-    has_fault: hasFault || invalidFiles.length > 0,
+    has_fault: hasFault || problems.some(({ leftOut }) => leftOut !== 'unknown key'),
   };
 }

@@ -1,5 +1,4 @@
 import type { Project } from '../config/project';
-import type { Settings } from '../config/schema';
 import { UserError } from '../errors';
 import type { CallRecord, History } from '../store/history';
 import {
@@ -27,7 +26,6 @@ export interface LogEntry extends Pick<CallRecord, AsStored | 'count' | 'message
 
 export interface LogQuery {
   project: Project;
-  settings: Settings;
   /** A session's id or its start, in place of the whole project. */
   session?: string;
   limit: number;
@@ -53,12 +51,12 @@ export class LogReader {
 
   read(history: History): LogEntry[] {
     return inSnapshot(history, () => {
-      const { session, settings } = this.query;
+      const { session } = this.query;
       if (session !== undefined) this.sessionId ??= findSession(history, session);
       const lastId = lastCallId(history);
       const calls = this.hasSession ? this.unread(history, lastId) : [];
       this.lastId = lastId;
-      return calls.map((call) => entryOf(call, history, settings));
+      return calls.map((call) => entryOf(call, history));
     });
   }
 
@@ -78,11 +76,9 @@ function findSession(history: History, typed: string): string | undefined {
   throw new UserError(`several sessions start with ${typed}, such as ${first} and ${second}. Give more of the id`);
 }
 
-function entryOf(call: StoredCall, history: History, { thresholds }: Settings): LogEntry {
-  const { id: _id, call_id: _callId, is_unknown: _isUnknown, at, ...stored } = call;
-  const causes = call.opened_breaker
-    ? breakerCauses(history, call, thresholds.violation_decay_seconds * 1000)
-    : undefined;
+function entryOf(call: StoredCall, history: History): LogEntry {
+  const { id: _id, call_id: _callId, is_unknown: _isUnknown, is_counted: _isCounted, at, ...stored } = call;
+  const causes = call.opened_breaker ? breakerCauses(history, call) : undefined;
   return {
     time: new Date(at).toISOString(),
     ...stored,

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { basename, dirname, resolve } from 'node:path';
-import { writeTextFile } from '../config/json-edit';
 import { readTextFile } from '../config/json-file';
+import { writeTextFile } from '../config/write-file';
 
 const COMMENT = '# orchestrator hook';
 

@@ -1,6 +1,8 @@
 import type { Environment } from '../config/folders';
 import { readTextFile } from '../config/json-file';
 import type { Project } from '../config/project';
+import { messageOf } from '../errors';
+import { HOST_HEALTH } from '../hosts/health';
 import { HOST_NAMES, type HostName } from '../hosts/hook-adapters';
 import { REGISTRATIONS } from '../hosts/registrations';
 import type { Scope } from '../hosts/types';
@@ -12,19 +14,42 @@ export interface InstalledHook {
   commands: string[];
 }
 
-const SCOPES: Scope[] = ['project', 'user'];
+/** One of a host's settings files. It has no scope if `install` never writes it. */
+export interface HookFile {
+  host: HostName;
+  scope?: Scope;
+  file: string;
+  text: string;
+  commands: string[];
+  fault?: string;
+}
+
+const SCOPES: Scope[] = ['user', 'project'];
 
 /** Where the hook is registered for a project. A file that cannot be read registers nothing. */
 export function installedHooks(project: Project, env: Environment): InstalledHook[] {
-  return HOST_NAMES.flatMap((host) =>
-    SCOPES.flatMap((scope) => {
-      try {
-        return installedHook(host, scope, project, env) ?? [];
-      } catch {
-        return [];
-      }
-    }),
+  return HOST_NAMES.flatMap((host) => hookFiles(host, project, env)).flatMap(({ host, scope, file, commands }) =>
+    scope && commands.length > 0 ? [{ host, scope, file, commands }] : [],
   );
+}
+
+/** Every file that a host takes hooks from in a project, with our commands in it. */
+export function hookFiles(host: HostName, project: Project, env: Environment): HookFile[] {
+  const { file: fileOf, commands } = REGISTRATIONS[host];
+  const places: { file: string; scope?: Scope }[] = [
+    ...SCOPES.map((scope) => ({ scope, file: fileOf(scope, project, env) })),
+    ...(HOST_HEALTH[host].otherHookFiles?.(project, env) ?? []).map((file) => ({ file })),
+  ];
+  return places
+    .filter(({ file }, index) => places.findIndex((other) => other.file === file) === index)
+    .map((place) => {
+      try {
+        const text = readTextFile(place.file) ?? '';
+        return { host, ...place, text, commands: commands(text, place.file) };
+      } catch (error) {
+        return { host, ...place, text: '', commands: [], fault: messageOf(error) };
+      }
+    });
 }
 
 /** One host's registration in one scope. Throws if its file cannot be read. */

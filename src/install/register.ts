@@ -12,13 +12,16 @@ import { editReversibly, undoEdit } from './reversible-edit';
 
 /** Registers the hook with a host and gives the file that holds it. Twice is the same as once. */
 export function registerHook(host: HostName, scope: Scope, project: Project, env: Environment): string {
-  const { file: fileOf, add, remove, isPersonalFile, whyIgnored } = REGISTRATIONS[host];
+  const { title, file: fileOf, add, remove, isPersonalFile, whyIgnored } = REGISTRATIONS[host];
   const file = fileOf(scope, project, env);
   const isNew = !existsSync(file);
   const withHook = (text: string): string => {
     const edited = add(text, file, hookCommand(host));
     const why = whyIgnored?.(edited);
-    if (why) throw new UserError(`${file}: ${why}. Nothing was changed: correct that file first.`);
+    if (why)
+      throw new UserError(
+        `${title} runs no hooks from ${file} and ignores all of it, because of this: ${why}. Nothing was changed: correct that file first.`,
+      );
     return edited;
   };
   editReversibly(file, env, withHook, (text) => remove(text, file));

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type Environment, mirrored, stateFolder } from '../config/folders';
-import { writeTextFile } from '../config/json-edit';
 import { readTextFile } from '../config/json-file';
+import { writeTextFile } from '../config/write-file';
 
 type Edit = (text: string) => string;
 

@@ -18,9 +18,10 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
     throw new Refusal('invalid_request', `config.cwd: there is no folder ${folder}`);
   }
   const cwd = realPath(folder);
-  const { settings, sources, invalidFiles } = loadSettings(findProject(cwd, env), env);
-  // Going on without the file could mean a higher limit than the person set.
-  if (invalidFiles.length > 0) throw new Refusal('invalid_request', invalidFiles.join('; '));
+  const { settings, sources, problems } = loadSettings(findProject(cwd, env), env);
+  // Going on without such a setting could mean a higher limit than the person set.
+  const faults = problems.filter(({ affectsJobs }) => affectsJobs).map(({ cause }) => cause);
+  if (faults.length > 0) throw new Refusal('invalid_request', faults.join('; '));
   const checkout = config.in_place ? undefined : await checkoutOf(cwd).catch(refuseFolder);
   const limits = mapLimits(JOB_LIMITS, (_, name) => config[name] ?? settings[name]);
   const personChoseWorkers = config.max_workers ?? sources.get('max_workers')?.some((layer) => layer !== 'team');

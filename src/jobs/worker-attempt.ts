@@ -1,3 +1,4 @@
+import { WORKER_ADAPTERS } from '../hosts/workers';
 import type { Ending } from './codes';
 import type { AttemptSpec, Outcome } from './dispatcher';
 import type { Engine } from './engine';
@@ -40,7 +41,7 @@ export async function attemptWithWorker(
 
 function workOf(job: LiveJob, task: TaskSpec, previous?: Ending): AttemptSpec['work'] {
   if (task.run !== undefined) return { type: 'run', command: task.run };
-  const { agent, model, permissions } = job.record.terms;
+  const { agent, model, permissions, cwd, checkout } = job.record.terms;
   const host = task.agent ?? agent;
   const isPlanner = task.id === PLANNER_ID;
   const isReadOnly = isPlanner || permissions.isReadOnly;
@@ -57,6 +58,7 @@ function workOf(job: LiveJob, task: TaskSpec, previous?: Ending): AttemptSpec['w
     bypassesPrompts: permissions.bypassesPrompts,
     allowedTools: permissions.allowedTools,
     rules: permissions.hostRules[host],
+    setup: WORKER_ADAPTERS[host].readSetup?.(cwd, checkout?.top ?? cwd, job.env),
     costLeftUsd: job.budget.left('cost_usd'),
     secondsLeft: job.msToDeadline / 1000,
   };

@@ -58,8 +58,16 @@ export function classify({ tool, ruleNames = [], action }: ToolCall, context: Cl
       ? judgeLine(analyseCommandLine(action.command, action.dialect), tool, matchRule, context)
       : [judgeTool(tool, ruleNames, action, matchRule, context.places)];
   const verdict = strictest(findings.map((finding) => finding.verdict));
-  const decisive = findings.find((finding) => finding.verdict === verdict) ?? EMPTY_LINE;
-  return { decisive, findings };
+  const choice = findings.find((finding) => finding.personsChoice);
+  // In `cd app && orchestrator delegate …` every part is allowed, and the first says least about the line.
+  const telling = verdict.class === 'allowed' ? (choice ?? findings.find((each) => each.isDelegation)) : undefined;
+  const decisive = telling ?? findings.find((finding) => finding.verdict === verdict) ?? EMPTY_LINE;
+  return { decisive, choice, findings };
+}
+
+/** What a finding does, or why the person is asked about it. */
+export function reasonOf({ verdict, personsChoice }: Finding): string {
+  return personsChoice ? `${personsChoice}, which is the person's choice` : verdict.reason;
 }
 
 function judgeLine(parts: ShellPart[], tool: string, matchRule: RuleMatcher, context: ClassifyContext): Finding[] {

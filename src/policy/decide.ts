@@ -1,6 +1,6 @@
 import type { Level, Settings } from '../config/schema';
 import type { Verdict } from '../shell/types';
-import { isBreakerOpen, liveViolations, turnLevel } from './session';
+import { afterDelegation, isBreakerOpen, liveViolations, turnLevel } from './session';
 import type { Classification, Decision, Outcome, SessionState, Violation } from './types';
 
 const REPEAT_WINDOW = 3;
@@ -14,26 +14,28 @@ export function decide(
   settings: Settings,
   now: number,
 ): Decision {
-  const { verdict } = classification.decisive;
-  const state = { ...before, violations: liveViolations(before, settings, now) };
+  const { decisive, choice, findings } = classification;
+  const { verdict } = decisive;
+  const live = liveViolations(before, settings, now);
+  let state: SessionState = { ...before, violations: live };
   if (verdict.class !== 'allowed' && isBreakerOpen(state, settings, now)) {
-    return { outcome: 'deny', violation: 'breaker', count: state.violations.length, openedBreaker: false, state };
+    const unchanged = { isCounted: false, openedBreaker: false, isDelegation: false };
+    return { outcome: 'deny', violation: 'breaker', count: live.length, ...unchanged, state };
   }
   const level = turnLevel(state, settings);
   const violation = findViolation(verdict, state, settings);
   const outcome = violation ? VIOLATION_OUTCOMES[level] : 'pass';
   if (violation && level !== 'guidance') state.violations = withViolation(state, violation, settings, now);
   if (outcome !== 'deny') state.recent = withCall(state, verdict, settings);
-  if (!violation && classification.findings.some((finding) => finding.isDelegation)) {
-    state.recent = [];
-    state.violations = [];
-  }
-  const needsPerson = outcome !== 'deny' && classification.findings.some((finding) => finding.personsChoice);
+  const delegation = violation ? undefined : findings.find((finding) => finding.isDelegation);
+  if (delegation) state = choice ? { ...state, askedDelegation: delegation.summary } : afterDelegation(state);
   return {
-    outcome: needsPerson ? 'ask' : outcome,
+    outcome: choice && outcome !== 'deny' ? 'ask' : outcome,
     violation,
     count: state.violations.length,
+    isCounted: state.violations.length > live.length,
     openedBreaker: violation !== undefined && isBreakerOpen(state, settings, now),
+    isDelegation: delegation !== undefined && !choice,
     state,
   };
 }

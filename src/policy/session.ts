@@ -10,6 +10,11 @@ export function startTurn(state: SessionState, typedSkill: string | undefined): 
   return { recent: [], violations: state.violations, typedSkill };
 }
 
+/** A delegation closes the breaker and starts the lookup window afresh. */
+export function afterDelegation(state: SessionState): SessionState {
+  return { ...state, recent: [], violations: [], askedDelegation: undefined };
+}
+
 /** The violations that haven't aged out. One from the future is dropped: a clock set back must not hold a breaker. */
 export function liveViolations(state: SessionState, settings: Settings, now: number): SessionState['violations'] {
   const decayMs = settings.thresholds.violation_decay_seconds * 1000;

@@ -67,6 +67,8 @@ export interface Finding {
 export interface Classification {
   /** The finding that gives the call its class. */
   decisive: Finding;
+  /** The first finding that only the person may approve. */
+  choice?: Finding;
   findings: Finding[];
 }
 
@@ -78,6 +80,8 @@ export interface SessionState {
   violations: { at: number; isLookup: boolean }[];
   /** The skill that the person typed to start this turn. */
   typedSkill?: string;
+  /** A delegation that the person was asked about. It counts once its job starts, since they may have declined. */
+  askedDelegation?: string;
   /** On a host that hides its subagents: how many have started in this turn and not ended. */
   runningSubagents?: number;
   /** On such a host: advice that waits for the end of its call. */
@@ -94,6 +98,10 @@ export interface Decision {
   violation?: Violation;
   /** Live violations after this call. */
   count: number;
+  /** Whether this call added to `count`. */
+  isCounted: boolean;
   openedBreaker: boolean;
+  /** Whether the call delegates and goes ahead. */
+  isDelegation: boolean;
   state: SessionState;
 }

@@ -30,13 +30,13 @@ export class ReplayTally {
   private readonly denials = new Map<string | undefined, { count: number; latest: Finding }>();
   private readonly awaited = new Map<string, Outcome>();
 
-  addCall(callId: string | undefined, { decisive, findings }: Classification, decision: Decision): void {
+  addCall(callId: string | undefined, { decisive }: Classification, decision: Decision): void {
     const { counts } = this;
     counts.calls++;
     counts.classes[decisive.verdict.class]++;
     counts.outcomes[decision.outcome]++;
     if (decision.openedBreaker) counts.breakers_opened++;
-    if (!decision.violation && findings.some((finding) => finding.isDelegation)) counts.delegations++;
+    if (decision.isDelegation) counts.delegations++;
     if (this.awaited.size >= MAX_AWAITED) this.awaited.clear();
     if (callId) this.awaited.set(callId, decision.outcome);
     if (decision.outcome !== 'deny') return;

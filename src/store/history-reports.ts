@@ -51,17 +51,9 @@ export function callsAfter({ database }: History, after: number, project: Projec
 }
 
 /** The violations that led to a breaker, oldest first. The last is `opener`, the call that opened it. */
-export function breakerCauses({ database }: History, opener: StoredCall, decayMs: number): StoredCall[] {
-  const sql = `SELECT * FROM calls INDEXED BY calls_by_time
-               WHERE at <= ? AND at > ? AND id <= ? AND session_id = ? AND violation != 'breaker' AND outcome != 'advise'
-               ORDER BY at DESC, id DESC`;
-  const earlier = database.prepare<unknown[], StoredCall>(sql);
-  const causes: StoredCall[] = [];
-  for (const call of earlier.iterate(opener.at, opener.at - decayMs, opener.id, opener.session_id)) {
-    causes.unshift(call);
-    if (call.count <= 1) break;
-  }
-  return causes;
+export function breakerCauses({ database }: History, opener: StoredCall): StoredCall[] {
+  const sql = 'SELECT * FROM calls WHERE is_counted AND session_id = ? AND id <= ? ORDER BY id DESC LIMIT ?';
+  return database.prepare<unknown[], StoredCall>(sql).all(opener.session_id, opener.id, opener.count).reverse();
 }
 
 /** The sessions whose id starts with `prefix`, in order, so that an exact match is first. */

@@ -53,4 +53,17 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
    CREATE TRIGGER untally AFTER DELETE ON calls BEGIN
      DELETE FROM tallies WHERE period <= old.at / ${PERIOD_MS};
    END;`,
+
+  // Format 1 didn't record which violations counted. They are inferred: a lookup that came within the usual 2 seconds
+  // of the violation before it, and left the count as it was, belonged to that one's batch.
+  `ALTER TABLE sessions ADD COLUMN team TEXT;
+   ALTER TABLE calls ADD COLUMN is_counted INTEGER NOT NULL DEFAULT 0;
+   UPDATE calls SET is_counted = 1 WHERE id IN (
+     SELECT id FROM (
+       SELECT id, violation, count - lag(count, 1, 0) OVER session AS rise, at - lag(at, 1, 0) OVER session AS gap
+       FROM calls WHERE violation != 'breaker' AND outcome != 'advise'
+       WINDOW session AS (PARTITION BY session_id ORDER BY id)
+     ) WHERE violation = 'blocked' OR rise != 0 OR gap >= 2000
+   );
+   CREATE INDEX counted_calls ON calls (session_id) WHERE is_counted;`,
 ];

@@ -28,6 +28,8 @@ export interface CallRecord {
   outcome: Outcome;
   violation: Violation | null;
   count: number;
+  /** Whether the call added to `count`. A batch of lookups does so once. */
+  is_counted: number;
   opened_breaker: number;
   is_delegation: number;
   is_unknown: number;
@@ -40,6 +42,8 @@ interface SessionRow {
   host: string;
   project: string;
   checkout: string;
+  /** The project's `team`, as JSON. */
+  team: string | null;
   state: string;
   last_seen: number;
 }
@@ -97,9 +101,17 @@ export class History {
 
   saveSession({ id, host, project, state, lastSeen }: Session): void {
     this.sql(
-      `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?)
+      `INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?)
        ON CONFLICT (id) DO UPDATE SET state = excluded.state, last_seen = excluded.last_seen`,
-    ).run(id, host, project.root, project.checkout, JSON.stringify(state), lastSeen);
+    ).run(
+      id,
+      host,
+      project.root,
+      project.checkout,
+      JSON.stringify(state),
+      lastSeen,
+      JSON.stringify(project.team) ?? null,
+    );
   }
 
   /** Empties the lookup window and the violations of one session, or of all of a project's. Gives their number. */
@@ -112,17 +124,17 @@ export class History {
     );
   }
 
-  /** The record of a call that the host has delivered before. */
-  earlierDelivery(call: Pick<CallRecord, 'session_id' | 'call_id' | 'summary' | 'class'>): CallRecord | undefined {
+  /** The records of a call that the host has delivered before. A call without an id has none. */
+  deliveries(call: Pick<CallRecord, 'session_id' | 'call_id' | 'class'>): CallRecord[] {
     return this.sql<CallRecord>(
-      'SELECT * FROM calls WHERE session_id = @session_id AND call_id = @call_id AND summary = @summary AND class = @class',
-    ).get(call);
+      'SELECT * FROM calls WHERE session_id = @session_id AND call_id = @call_id AND class = @class',
+    ).all(call);
   }
 
   record(call: CallRecord): void {
     const { lastInsertRowid } = this.sql(
       `INSERT INTO calls VALUES (NULL, @session_id, @call_id, @at, @tool, @summary, @class, @kind, @reason, @outcome,
-         @violation, @count, @opened_breaker, @is_delegation, @is_unknown, @allow_rule, @message)`,
+         @violation, @count, @opened_breaker, @is_delegation, @is_unknown, @allow_rule, @message, @is_counted)`,
     ).run(call);
     if (Number(lastInsertRowid) % PRUNE_EVERY_CALLS === 0) this.prune(call.at);
   }
@@ -151,6 +163,7 @@ export class History {
   }
 }
 
-function toSession({ id, host, project, checkout, state, last_seen }: SessionRow): Session {
-  return { id, host, project: { root: project, checkout }, state: JSON.parse(state), lastSeen: last_seen };
+function toSession({ id, host, project: root, checkout, team, state, last_seen }: SessionRow): Session {
+  const project = { root, checkout, team: team ? JSON.parse(team) : undefined };
+  return { id, host, project, state: JSON.parse(state), lastSeen: last_seen };
 }

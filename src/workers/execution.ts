@@ -50,7 +50,8 @@ export class Execution implements RunningAttempt {
     const cwd = place.type === 'in-place' ? place.cwd : join(this.folders.workspace, place.checkout.prefix);
     const env = workerEnv(baseEnv, spec, cwd, host);
     const onEdit = (paths: string[]): void => this.workspace?.include(paths);
-    this.work = { cwd, env, marker, signal, report, onEdit, reaper: host.reaper, log: new AttemptLog(env, report) };
+    const log = new AttemptLog({ ...env, ...(spec.work.type === 'agent' && spec.work.setup?.env) }, report);
+    this.work = { cwd, env, marker, signal, report, onEdit, reaper: host.reaper, log };
     this.outcome = this.run();
   }
 
@@ -131,7 +132,7 @@ export class Execution implements RunningAttempt {
   private ignoredNote(ignored: string[]): Partial<Outcome> {
     const before = new Set(this.ignoredAfterSetup);
     const { work } = this.spec;
-    const copied = (work.type === 'agent' && work.rules?.ignoredFiles) || [];
+    const copied = (work.type === 'agent' && work.setup?.ignoredFiles) || [];
     const written = ignored.filter((name) => !before.has(name) && !copied.some(({ path }) => isInside(path, name)));
     return written.length > 0 ? { message: `not kept, as git ignores it: ${someOf(written)}` } : {};
   }

@@ -71,6 +71,27 @@ test("a session keeps the team's file that it started under", async () => {
   expect(await grep(person.path('pkg'), person.project)).toMatchObject(PASS);
 });
 
+test("a team's rule holds for a session in a folder with personal settings, wherever it calls from", async () => {
+  const person = newPerson();
+  person.write('.orchestrator/config.json', { rules: { block: ['Grep'] } });
+  person.write(join(person.settings, 'projects', person.path('pkg'), 'config.json'), { enabled: true });
+  person.write('pkg/file', '');
+  for (const cwd of [person.path('pkg'), person.folder, person.project])
+    expect((await person.call('Grep', {}, { cwd })).message).toContain('rules.block');
+});
+
+test("an outer team's file still holds once an inner repository has settings", async () => {
+  const person = newPerson();
+  person.write('.orchestrator/config.json', { enabled: true, rules: { block: ['Read(inner/secrets/**)'] } });
+  person.git('init', '--quiet', 'inner');
+  const cwd = person.path('inner');
+  const read = (session_id: string) => person.call('Read', { file_path: 'secrets/key' }, { cwd, session_id });
+  await at(person, cwd).run('config set max_workers 2');
+  expect(await read('with personal settings')).toMatchObject(DENIED);
+  await at(person, cwd).run('config set level moderate --team');
+  expect((await read('with a team file')).message).toMatch(/rules.block.*It runs this time/);
+});
+
 test('links are followed in a path whose end is missing', () => {
   const person = newPerson();
   symlinkSync(person.project, join(person.home, 'link'));

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { delegateTasks } from '../support/jobs';
 import { newPerson } from '../support/person';
 import { PACKAGE } from '../support/scratch';
 
@@ -44,14 +45,11 @@ test('a file with a byte-order mark, CRLF, comments and trailing commas is read,
 });
 
 test.each([
-  ['{"level": "firm"}', 'level: expected one of guidance, moderate, strict'],
-  ['{"rules": []}', 'rules: expected an object'],
   ['{\n"level" "strict"}', 'on line 2'],
   ['[]', 'must hold a JSON object'],
   ['['.repeat(100_000), 'nested deeper'],
   ['{"a":'.repeat(20_000), 'nested deeper'],
   ['[1,'.repeat(20_000), 'nested deeper'],
-  ['{"rules": {"block": ["Read", "Bash("]}}', 'rules.block item 2, "Bash(": expected a rule'],
   [' '.repeat(1024 * 1024 + 1), '1 MiB'],
 ])('config set refuses to overwrite an invalid file (%#)', async (text, cause) => {
   const person = newPerson();
@@ -59,6 +57,37 @@ test.each([
   const result = await person.cli(['config', 'set', 'level', 'strict', '--team']);
   expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(cause) });
   expect(person.read(TEAM)).toBe(text);
+});
+
+test.each([
+  [{ rules: { block: ['Grep', 'Bash(rm'] } }, 'rules.block item 2, "Bash(rm": expected a rule'],
+  [{ rules: { block: [7, 'Grep'], allow: {} } }, 'rules.allow: expected a list'],
+  [{ rules: { block: ['Grep'] }, level: 'firm' }, 'level: expected one of guidance, moderate, strict'],
+  [{ rules: { block: ['Grep'] }, thresholds: 4 }, 'thresholds: expected an object'],
+])('a bad entry costs only itself, is named, and stops neither a change nor a job (%#)', async (settings, cause) => {
+  const person = newPerson();
+  person.write(TEAM, settings);
+  await person.run('install');
+  expect(await person.call('Grep', {})).toMatchObject({ decision: 'deny', notice: expect.stringContaining(cause) });
+  await person.run('config', 'add', 'rules.block', 'Glob', '--team');
+  expect(JSON.parse(person.read(TEAM)).rules.block).toEqual([...settings.rules.block, 'Glob']);
+  expect((await delegateTasks(person, [{ run: 'true' }])).job.code).toBe('ok');
+});
+
+test('a bad limit stops a job, and config set corrects it', async () => {
+  const person = newPerson();
+  person.write(TEAM, { budget: { cost_usd: '1,5' } });
+  expect((await delegateTasks(person, [{ run: 'true' }])).stderr).toContain('budget.cost_usd: expected a number');
+  await person.run('config', 'set', 'budget.cost_usd', '1.5', '--team');
+  expect((await delegateTasks(person, [{ run: 'true' }])).job.code).toBe('ok');
+});
+
+test('quoted numbers and flags, and one rule in place of a list, are read', async () => {
+  const person = newPerson();
+  const thresholds = { circuit_breaker_violations: '4' };
+  person.write(TEAM, { enabled: 'true', thresholds, workers_by_depth: ['2', 1], rules: { block: 'Grep' } });
+  expect(await person.call('Grep', {})).toMatchObject({ message: expect.stringContaining('1/4'), notice: undefined });
+  expect(await person.run('config', 'get', 'workers_by_depth')).toBe('[2,1]');
 });
 
 test('an unknown key is named, and the rest of its file applies', async () => {

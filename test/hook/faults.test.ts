@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { closeHistory } from '../../src/hook/history-access';
 import { runHook } from '../../src/hook/run-hook';
 import { DENIED, enabledPerson, PASS } from '../support/person';
 import { readReply } from '../support/scratch';
+import { Database } from '../support/sqlite';
 
 test.each([
   ['empty', () => ' \n'],
@@ -52,11 +52,11 @@ test("a newer version's database is refused and untouched", async () => {
   expect(readFileSync(file)).toEqual(before);
 });
 
-test('an invalid settings file is named with its key, and the other layers apply', async () => {
+test('an invalid settings file is named, and the other layers apply', async () => {
   const person = await enabledPerson();
-  const file = person.write('.orchestrator/config.json', { level: 'guidance', thresholds: { repeat_lookups: 'many' } });
+  const file = person.write('.orchestrator/config.json', '{ "level": "guidance" ]');
   const reply = await person.call('Write', { file_path: 'a' });
-  expect(reply).toMatchObject({ ...DENIED, notice: expect.stringContaining(`${file}: thresholds.repeat_lookups`) });
+  expect(reply).toMatchObject({ ...DENIED, notice: expect.stringContaining(`${file} is not valid JSON`) });
   await person.run('disable');
   expect(await person.call('Write', { file_path: 'a' })).toMatchObject(PASS);
 });

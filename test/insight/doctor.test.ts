@@ -1,6 +1,5 @@
 import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { served } from '../support/jobs';
@@ -8,6 +7,7 @@ import { copyPackage } from '../support/package-copy';
 import { newPerson } from '../support/person';
 import { registeredCommand, startResident } from '../support/registered';
 import { BIN, type Env, PACKAGE, type Scratch } from '../support/scratch';
+import { Database } from '../support/sqlite';
 
 const LOCAL = '.claude/settings.local.json';
 
@@ -95,7 +95,11 @@ test.each<[string, (person: Scratch) => unknown, RegExp]>([
   ['disableAllHooks', (p) => p.write('../home/.claude/settings.json', { disableAllHooks: true }), /disableAllHooks/],
   ['a variable', (p) => p.write('.claude/settings.json', { env: { ORCHESTRATOR_DISABLED: '1' } }), /_DISABLED in/],
   ['a comment', (p) => p.write(LOCAL, `// mine\n${p.read(LOCAL)}`), /Claude Code ignores/],
-  ['an invalid neighbour', (p) => editLocal(p, (s) => s.hooks.PreToolUse.push({})), /Correct hooks.PreToolUse\[1\]/],
+  [
+    'an invalid neighbour',
+    (p) => editLocal(p, (s) => s.hooks.PreToolUse.push({})),
+    /hooks.PreToolUse\[1\].hooks: expected a list/,
+  ],
   [
     'a matcher',
     (p) => editLocal(p, (s) => Object.assign(s.hooks.PreToolUse[0], { matcher: 'Read' })),
@@ -139,7 +143,9 @@ test('it catches a missing binding, and a hook that exits 0 without reaching our
   await runFrom(bin, person, ['install']);
   rmSync(join(copy, 'node_modules/better-sqlite3'));
   person.write(join(copy, 'hooks/orchestrator-hook.sh'), 'exit 0');
-  expect((await doctor(person, { bin })).failures).toMatch(/sqlite: .*npm rebuild.*\nclaude: .*printed nothing/);
+  expect((await doctor(person, { bin })).failures).toMatch(
+    /sqlite: .*install the package again.*\nclaude: .*printed nothing/,
+  );
 });
 
 test("--fix replaces the person's own registration of a package that is gone", async () => {

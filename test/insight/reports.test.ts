@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import Database from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { served, untilSleeping } from '../support/jobs';
 import { enabledPerson, newPerson, openBreaker } from '../support/person';
 import type { Scratch } from '../support/scratch';
+import { Database } from '../support/sqlite';
 
 const DAY_MS = 86_400_000;
 
@@ -125,7 +125,8 @@ test("reports fit a narrow terminal, and an agent's text stays text", async () =
 });
 
 test("the status line follows the host's session, and survives a damaged history", async () => {
-  const person = await enabledPerson();
+  const person = newPerson();
+  await person.run('install');
   await openBreaker(person);
   const elsewhere = { session_id: 'session', workspace: { current_dir: person.home } };
   expect(await statusLine(person, elsewhere)).toBe('orchestrator strict · 3/3 violations · breaker OPEN');

@@ -118,11 +118,11 @@ test('an upgrade takes effect on the next call, and replaces the resident', asyn
   expect((await edit(person, { env: NO_COLD_PATH })).message).toContain('Upgraded');
 });
 
-test.each(['Node', 'dist', 'the package'])('with %s gone, the command exits 0 with a warning', async (gone) => {
+test.each(['Node', 'dist', 'the package'])('with %s gone, the command exits 0 and tells the person', async (gone) => {
   const { person, root } = await installedFromCopy();
   const settings = '.claude/settings.local.json';
   if (gone === 'Node') person.write(settings, person.read(settings).replaceAll(process.execPath, '/nowhere/node'));
   else rmSync(gone === 'dist' ? join(root, 'dist') : root, { recursive: true });
   const reply = await edit(person, { env: { PATH: gone === 'Node' ? '/nowhere' : person.env.PATH } });
-  expect(reply).toMatchObject({ ...PASS, stderr: expect.stringContaining('this call was not judged') });
+  expect(reply).toMatchObject({ decision: undefined, notice: expect.stringContaining('the hook is off') });
 });

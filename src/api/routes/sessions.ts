@@ -1,6 +1,4 @@
 import * as z from 'zod';
-import type { Environment } from '../../config/folders';
-import { loadSettings } from '../../config/layers';
 import { Refusal } from '../../jobs/codes';
 import { type History, withExistingHistory } from '../../store/history';
 import { breakerCauses, type StoredCall, sessionCalls } from '../../store/history-reports';
@@ -32,22 +30,21 @@ export const SESSION_ROUTES = [
     reply: decisionsSchema,
     handle({ coordinator: { defaults }, query: { cursor }, http }) {
       const id = http.req.param('id') ?? '';
-      const page = withExistingHistory(defaults.env, (history) => pageOf(history, id, cursor, defaults.env));
+      const page = withExistingHistory(defaults.env, (history) => pageOf(history, id, cursor));
       if (!page) throw new Refusal('not_found', 'there is no session with that id');
       return page;
     },
   }),
 ];
 
-function pageOf(history: History, id: string, before: number | undefined, env: Environment): Decisions | undefined {
+function pageOf(history: History, id: string, before: number | undefined): Decisions | undefined {
   const session = history.session(id);
   if (!session) return undefined;
   const { host, project, lastSeen } = session;
-  const decayMs = loadSettings(project, env).settings.thresholds.violation_decay_seconds * 1000;
   const calls = sessionCalls(history, id, { before, limit: PAGE_DECISIONS + 1 });
   const decisions = calls
     .slice(-PAGE_DECISIONS)
-    .map((call) => decisionOf(call, call.opened_breaker ? breakerCauses(history, call, decayMs) : undefined));
+    .map((call) => decisionOf(call, call.opened_breaker ? breakerCauses(history, call) : undefined));
   return {
     session: { id, host, project: project.root, last_seen: new Date(lastSeen).toISOString() },
     decisions,

@@ -2,10 +2,11 @@ import { setTimeout } from 'node:timers/promises';
 import { UserError } from '../../errors';
 import { type LogEntry, LogReader } from '../../insight/log';
 import { localTime } from '../../insight/time';
-import type { Outcome, Violation } from '../../policy/types';
+import { reasonFor } from '../../policy/reason';
+import type { Outcome } from '../../policy/types';
 import { withExistingHistory } from '../../store/history';
 import { oneLine, plainText } from '../../text/plain';
-import { projectHere, settingsOf } from '../here';
+import { projectHere } from '../here';
 import { printWrapped } from '../layout';
 import { colours, printJson } from '../output';
 
@@ -28,16 +29,10 @@ const OUTCOME_COLOURS: Record<Outcome, (text: string) => string> = {
   deny: colours.red,
 };
 
-const VIOLATIONS: Record<Exclude<Violation, 'blocked'>, string> = {
-  repeat: 'repeats a lookup',
-  exploration: 'is one lookup too many',
-  breaker: 'came while the breaker was open',
-};
-
 /** Prints the latest decisions and, with `follow`, each new one until the process is ended. */
 export async function printLog({ follow, session, limit, json }: LogOptions): Promise<void> {
   const project = projectHere();
-  const reader = new LogReader({ project, settings: settingsOf(project).settings, session, limit });
+  const reader = new LogReader({ project, session, limit });
   // Opened for each reading, so that `doctor --fix` never finds the file held.
   const read = (): LogEntry[] => withExistingHistory(process.env, (history) => reader.read(history)) ?? reader.skip();
   const printEntry = json ? (entry: LogEntry): void => printJson(entry, 0) : entryPrinter();
@@ -72,8 +67,8 @@ function entryPrinter(): (entry: LogEntry) => void {
   };
 }
 
-function whyOf({ violation, reason, outcome, count, message }: LogEntry): string {
-  if (!violation) return message ? "is the person's choice" : reason;
-  const why = violation === 'blocked' ? reason : VIOLATIONS[violation];
-  return violation === 'breaker' || outcome === 'advise' ? why : `${why}; violation ${count}`;
+function whyOf(entry: LogEntry): string {
+  const { violation, outcome, count } = entry;
+  const isCounted = violation && violation !== 'breaker' && outcome !== 'advise';
+  return isCounted ? `${reasonFor(entry)}; violation ${count}` : reasonFor(entry);
 }

@@ -29,16 +29,18 @@ async function readInput(): Promise<string> {
 }
 
 function lineOf(glance: Glance): string {
-  const { enabled, level, violations, violation_limit, breaker_open, running_jobs, has_fault } = glance;
+  const { enabled, hook_on, level, violations, violation_limit, breaker_open, running_jobs, has_fault } = glance;
+  const isOn = enabled && hook_on;
   const count = `${violations}/${violation_limit}`;
   const jobs = `${running_jobs} ${running_jobs === 1 ? 'job' : 'jobs'}`;
   // Each part, and its form for a narrow terminal.
   const parts = [
-    enabled ? [`orchestrator ${level}`, level] : ['orchestrator off', 'off'],
-    enabled && [`${count} violations`, count],
-    enabled && (breaker_open ? ['breaker OPEN', 'OPEN'] : ['breaker closed', '']),
+    isOn ? [`orchestrator ${level}`, level] : ['orchestrator off', 'off'],
+    isOn && [`${count} violations`, count],
+    isOn && (breaker_open ? ['breaker OPEN', 'OPEN'] : ['breaker closed', '']),
+    enabled && !hook_on && ['no working hook', 'no hook'],
     running_jobs > 0 && [`${jobs} running`, jobs],
-    has_fault && [FAULT, 'fault'],
+    (has_fault || (enabled && !hook_on)) && [FAULT, 'fault'],
   ].filter((part) => part !== false);
   const full = parts.map(([long]) => long).join(' · ');
   const brief = parts.flatMap(([, short]) => short || []).join(' ');

@@ -4,7 +4,8 @@ import { MAX_BODY_BYTES } from '../../config/api-access';
 import { parseJsonText, readTextFile } from '../../config/json-file';
 import { setValueAt } from '../../config/keys';
 import { loadSettings } from '../../config/layers';
-import { UserError } from '../../errors';
+import { messageOf, UserError } from '../../errors';
+import { countApprovedDelegation } from '../../hook/approved-delegation';
 import type { JobConfig, TaskInput } from '../../jobs/submission';
 import { projectHere } from '../here';
 import { printWarning } from '../output';
@@ -43,10 +44,17 @@ export async function delegate(typed: string, options: DelegateOptions, limits: 
   for (const [key, value] of limits) setValueAt(config, key, value);
   if (!options.inPlace && !options.readOnly && !isInJob()) warnOfMissingSetup();
   const { idempotencyKey } = options;
-  await followJob(api, api.submitJob(request, { tasks, config, env: api.origin.env, idempotencyKey }), {
-    ...options,
-    ownsJob: true,
-  });
+  const starting = api.submitJob(request, { tasks, config, env: api.origin.env, idempotencyKey });
+  if (!isInJob()) void starting.then(noteApproval, () => undefined);
+  await followJob(api, starting, { ...options, ownsJob: true });
+}
+
+function noteApproval(): void {
+  try {
+    countApprovedDelegation(projectHere(), process.env);
+  } catch (error) {
+    printWarning(messageOf(error));
+  }
 }
 
 async function readRequest(): Promise<string> {

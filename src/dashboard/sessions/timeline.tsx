@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { SessionDecision } from '../../api/session-schemas';
+import { reasonFor } from '../../policy/reason';
 import { plainText } from '../../text/plain';
 import { count, moment } from '../format';
 import { Facts, Scroller } from '../parts';
@@ -11,13 +12,6 @@ const KINDS = {
   warn: 'Warned',
   ask: 'Asked',
   deny: 'Denied',
-};
-
-const VIOLATIONS = {
-  blocked: undefined,
-  repeat: 'a repeated lookup',
-  exploration: 'too many lookups',
-  breaker: 'the breaker was open',
 };
 
 export function kindOf({ outcome, is_delegation }: SessionDecision): keyof typeof KINDS {
@@ -38,7 +32,7 @@ export function Timeline({ decisions }: { decisions: SessionDecision[] }): JSX.E
 }
 
 function Step({ decision }: { decision: SessionDecision }): JSX.Element {
-  const { at, tool, summary, reason, violation, allow_rule, breaker_causes } = decision;
+  const { at, tool, summary, violation, allow_rule, breaker_causes } = decision;
   const live = violation && decision.count > 0 && count(decision.count, 'live violation');
   return (
     <li class={kindOf(decision)}>
@@ -50,8 +44,7 @@ function Step({ decision }: { decision: SessionDecision }): JSX.Element {
         <Facts
           of={[
             !summary.startsWith(tool) && tool,
-            reason,
-            violation && VIOLATIONS[violation],
+            reasonFor(decision),
             live,
             violation === 'blocked' && allow_rule && `the rule ${allow_rule} would allow it`,
           ]}

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
-import { writeTextFile } from '../../config/json-edit';
 import { readTextFile } from '../../config/json-file';
+import { writeTextFile } from '../../config/write-file';
 import type { LocalParts } from '../../coordinator/remote';
 import { Refusal } from '../../jobs/codes';
 import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../../jobs/dispatcher';

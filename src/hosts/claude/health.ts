@@ -1,23 +1,36 @@
-import * as z from 'zod/mini';
 import type { Environment } from '../../config/folders';
-import { isRecord, isStrictJson, readTextFile } from '../../config/json-file';
+import { isRecord, readTextFile } from '../../config/json-file';
 import type { Project } from '../../config/project';
 import { isOurCommand } from '../../install/command';
 import type { HostFault, HostHealth } from '../health-types';
-import { MANAGED_SETTINGS, readSettings, settingsFiles } from './settings';
+import { textAt, valueAt } from '../payload';
+import { managedSources } from './managed-settings';
+import { readSettings, type SettingsFile, settingsFiles } from './settings';
+import { whyIgnored } from './settings-schema';
 
-interface SettingsFile {
-  file: string;
-  settings: Record<string, unknown>;
-}
+/** Keys that switch the hook off, each with a test for the values that do. */
+type Switches = Record<string, (value: unknown) => boolean>;
 
-const SWITCHING_VARIABLES = { ORCHESTRATOR_DISABLED: '1', ORCHESTRATOR_ROLE: 'worker' };
+const isTrue = (value: unknown): boolean => value === true;
+const isOn = (value: unknown): boolean => /^(?:1|true|yes|on)$/i.test(String(value).trim());
+
+const SWITCHES: Switches = { disableAllHooks: isTrue };
+const MANAGED_SWITCHES: Switches = {
+  ...SWITCHES,
+  allowManagedHooksOnly: isTrue,
+  // Claude Code takes a value that it doesn't understand for `true`.
+  strictPluginOnlyCustomization: (value) => (Array.isArray(value) ? value.includes('hooks') : value !== false),
+};
+const OUR_VARIABLES: Switches = {
+  ORCHESTRATOR_DISABLED: (value) => String(value) === '1',
+  ORCHESTRATOR_ROLE: (value) => value === 'worker',
+};
+const CLAUDE_VARIABLES: Switches = {
+  CLAUDE_CODE_SIMPLE: isOn,
+  CLAUDE_CODE_SAFE_MODE: isOn,
+  CLAUDE_CODE_RESTRICTED: isOn,
+};
 const MATCHES_EVERY_TOOL = ['', '*', '.*'];
-
-const handlerSchema = z
-  .object({ type: z.string(), command: z.optional(z.string()), async: z.optional(z.boolean()) })
-  .check(z.refine(({ type, command }) => type !== 'command' || command !== undefined));
-const groupsSchema = z.array(z.object({ matcher: z.optional(z.string()), hooks: z.array(handlerSchema) }));
 
 export const claudeHealth: HostHealth = {
   testPayload: (cwd, file) => ({
@@ -35,56 +48,70 @@ export const claudeHealth: HostHealth = {
   faults(project, env) {
     const files = filesInForce(project, env).map((file) => ({ file, settings: readSettings(file) }));
     const shell = { file: "this shell's environment", settings: env };
-    return [...switchedOff(files), ...faultIfSet([shell], 'CLAUDE_CODE_SIMPLE', '1'), ...files.flatMap(ignored)];
+    return [
+      ...switchedOff(files, SWITCHES),
+      ...switchedOff(files.map(variablesOf), OUR_VARIABLES),
+      // Claude Code doesn't take these from a project's settings.
+      ...switchedOff([shell, ...files.slice(0, 1).map(variablesOf)], CLAUDE_VARIABLES),
+      ...managedFaults(env),
+      ...files.flatMap(fileFaults),
+    ];
   },
 };
 
-// Lowest first.
+// Lowest first. The main checkout's local file beats that of the folder where the session starts.
 function filesInForce({ root, checkout }: Project, env: Environment): string[] {
   const { user, project, local } = settingsFiles(checkout, env);
-  return [...new Set([user, project, settingsFiles(root, env).local, local, ...MANAGED_SETTINGS])];
+  return [...new Set([user, project, local, settingsFiles(root, env).local])];
 }
 
-function switchedOff(files: SettingsFile[]): HostFault[] {
-  const managed = files.filter(({ file }) => MANAGED_SETTINGS.includes(file));
-  const variables = files.map(({ file, settings: { env } }) => ({ file, settings: isRecord(env) ? env : {} }));
-  return [
-    ...faultIfSet(files, 'disableAllHooks', true),
-    ...faultIfSet(managed, 'allowManagedHooksOnly', true),
-    ...Object.entries(SWITCHING_VARIABLES).flatMap(([name, value]) => faultIfSet(variables, name, value)),
-  ];
+function managedFaults(env: Environment): HostFault[] {
+  const sources = managedSources(env);
+  const areMerged = sources.flat().some(({ settings }) => settings.managedSourcesBehavior === 'merge');
+  return sources.flatMap((source, rank) =>
+    [
+      ...switchedOff(source, MANAGED_SWITCHES, 'Ask your administrator to remove'),
+      ...switchedOff(
+        source.map(variablesOf),
+        { ...OUR_VARIABLES, ...CLAUDE_VARIABLES },
+        'Ask your administrator to remove',
+      ),
+      // A source below the first may or may not apply: the server's settings hold only for some sign-ins.
+    ].map((fault) => ({ ...fault, isWarning: rank > 0 && !areMerged })),
+  );
 }
 
-function faultIfSet(files: SettingsFile[], key: string, value: unknown): HostFault[] {
-  const winner = files.findLast(({ settings }) => settings[key] !== undefined);
-  if (!winner || String(winner.settings[key]) !== String(value)) return [];
-  const who = MANAGED_SETTINGS.includes(winner.file) ? 'Ask your administrator to remove' : 'Remove';
-  return [{ problem: `${key} in ${winner.file} switches the hook off`, fix: `${who} ${key} from there` }];
+function variablesOf({ file, settings: { env } }: SettingsFile): SettingsFile {
+  return { file, settings: isRecord(env) ? env : {} };
 }
 
-// Claude Code says nothing of these when it runs headless.
-function ignored({ file, settings: { hooks } }: SettingsFile): HostFault[] {
-  const listed = isRecord(hooks) ? hooks.PreToolUse : undefined;
-  if (!holdsOurs(listed)) return [];
-  if (!isStrictJson(readTextFile(file) ?? '')) {
-    return [{ problem: `Claude Code ignores ${file}`, fix: 'Remove its comments and trailing commas' }];
-  }
-  const { data: groups, error } = groupsSchema.safeParse(listed);
-  if (groups) return narrowed(file, groups);
-  const entry = `hooks.PreToolUse[${String(error.issues[0]?.path[0])}]`;
-  return [{ problem: `an invalid entry in ${file} switches off the hooks beside it`, fix: `Correct ${entry}` }];
-}
-
-function holdsOurs(value: unknown): boolean {
-  if (typeof value === 'string') return isOurCommand(value);
-  return typeof value === 'object' && value !== null && Object.values(value).some(holdsOurs);
-}
-
-function narrowed(file: string, groups: z.infer<typeof groupsSchema>): HostFault[] {
-  return groups.flatMap(({ matcher = '', hooks }) => {
-    const ours = hooks.find(({ command = '' }) => isOurCommand(command));
-    if (ours?.async) return [{ problem: `the hook in ${file} is async, so it cannot deny`, fix: 'Remove its "async"' }];
-    if (!ours || MATCHES_EVERY_TOOL.includes(matcher)) return [];
-    return [{ problem: `the hook in ${file} sees only the tools ${matcher}`, fix: 'Remove its "matcher"' }];
+function switchedOff(files: SettingsFile[], switches: Switches, remedy = 'Remove'): HostFault[] {
+  return Object.entries(switches).flatMap(([key, switchesOff]) => {
+    const winner = files.findLast(({ settings }) => settings[key] !== undefined);
+    if (!winner || !switchesOff(winner.settings[key])) return [];
+    return [{ problem: `${key} in ${winner.file} switches the hook off`, fix: `${remedy} ${key} from there` }];
   });
+}
+
+function fileFaults({ file, settings }: SettingsFile): HostFault[] {
+  // A file that cannot be parsed has been reported with the registrations.
+  if (Object.keys(settings).length === 0) return [];
+  const groups = [valueAt(settings, 'hooks', 'PreToolUse')].flat();
+  const why = whyIgnored(readTextFile(file) ?? '');
+  if (!why) return groups.flatMap((group) => narrowed(file, group));
+  const problem = `Claude Code ignores all of ${file}, because of this: ${why}`;
+  return [{ problem, fix: 'Correct that file', isWarning: !groups.some(ourHandlerIn) }];
+}
+
+function narrowed(file: string, group: unknown): HostFault[] {
+  const ours = ourHandlerIn(group);
+  const matcher = textAt(group, 'matcher') ?? '';
+  if (valueAt(ours, 'async'))
+    return [{ problem: `the hook in ${file} is async, so it cannot deny`, fix: 'Remove its "async"' }];
+  if (!ours || MATCHES_EVERY_TOOL.includes(matcher)) return [];
+  return [{ problem: `the hook in ${file} sees only the tools ${matcher}`, fix: 'Remove its "matcher"' }];
+}
+
+function ourHandlerIn(group: unknown): unknown {
+  return [valueAt(group, 'hooks')].flat().find((handler) => isOurCommand(textAt(handler, 'command') ?? ''));
 }

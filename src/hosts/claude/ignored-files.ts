@@ -3,10 +3,10 @@ import { dirname, isAbsolute, join, relative } from 'node:path';
 import { isInside } from '../../config/project';
 import { UserError } from '../../errors';
 import { ignoredAmong } from '../../workers/git';
-import type { HostRules } from '../worker-types';
+import type { LocalSetup } from '../worker-types';
 import { mapHandlers, PROJECT_VARIABLE } from './local-hooks';
 
-type IgnoredFiles = NonNullable<HostRules['ignoredFiles']>;
+type IgnoredFiles = NonNullable<LocalSetup['ignoredFiles']>;
 
 const LOCAL_NOTES = 'CLAUDE.local.md';
 const WORD = /(?:"[^"]*"|'[^']*'|[^\s"';|&<>()])+/g;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import { isRecord } from '../../config/json-file';
-import type { AgentPlace, HostRules } from '../worker-types';
+import type { AgentPlace, LocalSetup } from '../worker-types';
 
 type Handler = Record<string, unknown>;
 
@@ -16,7 +16,7 @@ export function mapHandlers(hooks: unknown, change: (handler: Handler) => Handle
 }
 
 /** The hooks of the person's untracked settings, as one file's, each set to run in its own folder of the workspace. */
-export function localHooks(sets: HostRules['hooks'] = [], { top, cwd }: AgentPlace): Record<string, unknown[]> {
+export function localHooks(sets: LocalSetup['hooks'] = [], { top, cwd }: AgentPlace): Record<string, unknown[]> {
   const byEvent = new Map<string, unknown[]>();
   for (const { prefix, hooks } of sets) {
     const folder = join(top, prefix);

@@ -1,20 +1,16 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative } from 'node:path';
-import * as z from 'zod/mini';
-import { type Environment, homeFolder } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
-import { findProject, isInside, realPath } from '../../config/project';
+import { isAbsolute, join, relative } from 'node:path';
+import { type Environment, expandPath, homeFolder } from '../../config/folders';
+import { isInside, moved as movedPath, realPath } from '../../config/project';
 import { parseRule } from '../../policy/rule-syntax';
 import { pathMatcher } from '../../policy/rules';
+import { valueAt } from '../payload';
+import { untrackedTest } from '../tracked-files';
 import type { HostRules } from '../worker-types';
-import { ignoredFilesOf } from './ignored-files';
-import { claudeFolder, readPermissions, readSettings, settingsFiles } from './settings';
+import { projectRecord } from './project-record';
+import { claudeFolder, mainTopOf, permissionsOf, readSettings, settingsFiles, settingsFolders } from './settings';
+import { isAccepted } from './settings-schema';
 
 const PATH_TOOLS = new Set(['Read', 'Edit', 'Write', 'MultiEdit', 'NotebookEdit']);
-const trustSchema = z.object({ hasTrustDialogAccepted: z.literal(true) });
-
-type FileTest = (file: string) => boolean;
 
 interface Source {
   file: string;
@@ -27,16 +23,13 @@ interface Source {
 /** The person's rules as they hold in `cwd`, with paths in the checkout made relative to `top`. */
 export function readRules(cwd: string, top: string, env: Environment): HostRules {
   const rules: HostRules = { allow: [], ask: [], deny: [] };
-  const main = findProject(cwd, env, { withinRepository: true }).root;
+  const main = mainTopOf(cwd, env);
   const home = homeFolder(env);
-  const folders = [...new Set([main, top, cwd])];
-  const isTracked = trackedTest();
-  // A cloned repository may bring a file with the name of the person's own.
-  const isPersonsOwn = (file: string): boolean => !isTracked(file) || hasTrust(main, env);
-  for (const { file, folder, mayAllow } of sourcesOf(folders, main, env, isPersonsOwn)) {
-    const { allow, ask, deny } = readPermissions(file);
+  for (const { file, folder, mayAllow } of sourcesOf(settingsFolders(cwd, top, env), main, env)) {
+    const settings = readSettings(file);
+    const { allow, ask, deny } = permissionsOf(settings);
     // The main checkout's rules hold for the same paths in a linked worktree.
-    const base = folder === main && !isInside(main, top) ? top : folder;
+    const base = isInside(folder, top) || folder === claudeFolder(env) ? folder : movedPath(folder, main, top);
     const restrict = (rule: string): string[] => [
       ...kept(rule, base),
       ...[rule, ...atAnyDepth(rule)].flatMap((each) => moved(each, base, top, home)),
@@ -47,38 +40,16 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
     };
     rules.deny.push(...deny.flatMap(restrict));
     rules.ask.push(...ask.flatMap(restrict));
-    if (allow.length > 0 && mayAllow()) rules.allow.push(...allow.flatMap(permit));
+    const granted = [...allow.flatMap(permit), ...readableFolders(settings, cwd, home)];
+    if (granted.length > 0 && mayAllow() && isAccepted(file)) rules.allow.push(...granted);
   }
-  const { user, local } = settingsFiles(main, env);
-  const own = existsSync(local) && isPersonsOwn(local) ? readSettings(local) : {};
-  const { sandbox, model, disableAllHooks = readSettings(user).disableAllHooks } = own;
-  return { ...rules, guards: { sandbox, model, disableAllHooks }, ...readHooks(folders, cwd, top, env, isTracked) };
+  return rules;
 }
 
-// A worker finds the person's own file and the tracked ones itself, but not their scripts.
-function readHooks(
-  folders: string[],
-  cwd: string,
-  top: string,
-  env: Environment,
-  isTracked: FileTest,
-): Pick<HostRules, 'hooks' | 'ignoredFiles'> {
-  const read = folders.map((folder) => {
-    const { user, project, local } = settingsFiles(folder, env);
-    const prefix = isInside(folder, top) ? relative(top, folder) : '';
-    const sets = [project, local, ...(folder === cwd ? [user] : [])]
-      .map((file) => ({ file, hooks: readSettings(file).hooks }))
-      .filter(({ hooks }) => isRecord(hooks));
-    return {
-      hooks: sets.filter(({ file }) => file !== user && !isTracked(file)).map(({ hooks }) => ({ prefix, hooks })),
-      ignoredFiles: ignoredFilesOf(
-        folder,
-        prefix,
-        sets.map(({ hooks }) => hooks),
-      ),
-    };
-  });
-  return { hooks: read.flatMap(({ hooks }) => hooks), ignoredFiles: read.flatMap(({ ignoredFiles }) => ignoredFiles) };
+// As working directories, these would be open to edits too, which a worker makes without asking.
+function readableFolders(settings: Record<string, unknown>, base: string, home: string): string[] {
+  const folders = [valueAt(settings, 'permissions', 'additionalDirectories') ?? []].flat();
+  return folders.map((folder) => `Read(${absolutePattern(expandPath(String(folder), base, home))}/**)`);
 }
 
 /** Portable rules as Claude Code needs them for a copy of the checkout at `top`. */
@@ -103,41 +74,21 @@ export function deniesChange({ deny }: HostRules, top: string, env: Environment)
   return (path) => matchers.some((matches) => matches(path));
 }
 
-function sourcesOf(folders: string[], main: string, env: Environment, isPersonsOwn: FileTest): Source[] {
+function sourcesOf(folders: string[], main: string, env: Environment): Source[] {
+  const isUntracked = untrackedTest();
+  const hasTrust = (): boolean => projectRecord(main, env).hasTrustDialogAccepted === true;
   return [
     // A worker reads the person's own file itself, but its paths into the checkout must move.
     { file: settingsFiles(main, env).user, folder: claudeFolder(env), mayAllow: () => true },
     ...folders.flatMap((folder) => {
       const { project, local } = settingsFiles(folder, env);
       return [
-        { file: project, folder, mayAllow: () => hasTrust(main, env) },
-        { file: local, folder, mayAllow: () => isPersonsOwn(local) },
+        { file: project, folder, mayAllow: hasTrust },
+        // A cloned repository may bring a file with the name of the person's own.
+        { file: local, folder, mayAllow: () => isUntracked(local) || hasTrust() },
       ];
     }),
   ];
-}
-
-// Asks git once for each file, since the coordinator waits for every answer.
-function trackedTest(): FileTest {
-  const known = new Map<string, boolean>();
-  return (file) => {
-    const isTracked =
-      known.get(file) ?? spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status === 0;
-    known.set(file, isTracked);
-    return isTracked;
-  };
-}
-
-// Read apart from settings files, as this one grows far past their limit of size.
-function hasTrust(folder: string, env: Environment): boolean {
-  try {
-    const { projects } = JSON.parse(
-      readFileSync(join(env.CLAUDE_CONFIG_DIR || homeFolder(env), '.claude.json'), 'utf8'),
-    );
-    return trustSchema.safeParse(projects[folder]).success;
-  } catch {
-    return false;
-  }
 }
 
 // As a restriction, Claude Code matches `secrets/**` in every folder.

@@ -2,15 +2,16 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { type Environment, homeFolder } from '../../config/folders';
 import { isRecord } from '../../config/json-file';
+import { findProject, isHome, worktreeOf } from '../../config/project';
 import { readSettings } from '../settings-file';
 
 export type SettingsSource = 'user' | 'project' | 'local';
 
-/** Where an organisation's settings lie, on Linux and on macOS. */
-export const MANAGED_SETTINGS = [
-  '/etc/claude-code/managed-settings.json',
-  '/Library/Application Support/ClaudeCode/managed-settings.json',
-];
+/** Settings, and the file or registry key that they come from. */
+export interface SettingsFile {
+  file: string;
+  settings: Record<string, unknown>;
+}
 
 /** Claude Code's own folder, with the person's settings, plans and transcripts. */
 export function claudeFolder(env: Environment): string {
@@ -26,11 +27,22 @@ export function settingsFiles(folder: string, env: Environment): Record<Settings
   };
 }
 
+/** The top of the main checkout, whose local settings Claude Code reads in every subfolder and linked worktree. */
+export function mainTopOf(cwd: string, env: Environment): string {
+  const { mainTop = cwd } = worktreeOf(cwd);
+  // It makes an exception for a repository at home, as for dotfiles.
+  return isHome({ root: mainTop, checkout: mainTop }, env) ? cwd : mainTop;
+}
+
+/** The folders whose settings restrict a job in `cwd`, in the checkout at `top`. */
+export function settingsFolders(cwd: string, top: string, env: Environment): string[] {
+  return [...new Set([mainTopOf(cwd, env), findProject(cwd, env, { withinRepository: true }).root, top, cwd])];
+}
+
 export { readSettings };
 
-/** The permission rules in one settings file. */
-export function readPermissions(file: string): Record<'allow' | 'ask' | 'deny', string[]> {
-  const { permissions } = readSettings(file);
+/** The permission rules in one file's settings. */
+export function permissionsOf({ permissions }: Record<string, unknown>): Record<'allow' | 'ask' | 'deny', string[]> {
   const rules = z.catch(z.array(z.catch(z.string(), '')), []);
   return z.object({ allow: rules, ask: rules, deny: rules }).parse(isRecord(permissions) ? permissions : {});
 }

@@ -2,12 +2,13 @@ import * as z from 'zod/mini';
 import type { Environment } from '../../config/folders';
 import { isRecord } from '../../config/json-file';
 import type { Project } from '../../config/project';
-import { parseRule } from '../../policy/rule-syntax';
+import { matchesWildcard, parseRule, type Rule } from '../../policy/rule-syntax';
 import { coversTool } from '../../policy/rules';
 import type { Action, ToolCall } from '../../policy/types';
 import type { LookupKind, ShellDialect } from '../../shell/types';
-import { parsePayload, textAt } from '../payload';
-import { MANAGED_SETTINGS, readPermissions, settingsFiles } from './settings';
+import { parsePayload, textAt, valueAt } from '../payload';
+import { managedSources } from './managed-settings';
+import { permissionsOf, readSettings, settingsFiles } from './settings';
 
 const DELEGATION = new Set(['Agent', 'Task', 'Workflow', 'SendMessage']);
 
@@ -80,15 +81,22 @@ function delegation(tool: string, input: unknown, isPlanning: boolean): Action {
   };
 }
 
-/** Whether Claude Code's own rules deny or ask about a subagent call. */
-export function isRestricted({ action }: ToolCall, project: Project, env: Environment): boolean {
+/** Whether Claude Code's own rules deny or ask about a subagent call, by its type or as in `Agent(model:opus)`. */
+export function isRestricted({ action }: ToolCall, project: Project, env: Environment, input: unknown): boolean {
   const folders = [project.root, project.checkout, env.CLAUDE_PROJECT_DIR || project.checkout];
-  const files = [...MANAGED_SETTINGS, ...folders.flatMap((folder) => Object.values(settingsFiles(folder, env)))];
-  const subject = {
-    tools: SUBAGENT_TOOLS,
-    texts: action.type === 'delegate' && action.agentType ? [action.agentType] : [],
-  };
-  return files
-    .map(readPermissions)
-    .some(({ deny, ask }) => [...deny, ...ask].some((rule) => coversTool(parseRule(rule), subject)));
+  const files = folders.flatMap((folder) => Object.values(settingsFiles(folder, env))).map(readSettings);
+  const managed = managedSources(env).flatMap((source) => source.map(({ settings }) => settings));
+  const texts = action.type === 'delegate' && action.agentType ? [action.agentType] : [];
+  const covers = (rule: Rule): boolean =>
+    coversTool(rule, { tools: SUBAGENT_TOOLS, texts }) ||
+    (SUBAGENT_TOOLS.includes(rule.tool) && coversParameter(rule, input));
+  return [...files, ...managed]
+    .map(permissionsOf)
+    .some(({ deny, ask }) => [...deny, ...ask].map(parseRule).some(covers));
+}
+
+function coversParameter({ pattern = '' }: Rule, input: unknown): boolean {
+  const [name = '', wanted] = pattern.split(/:(.*)/s).map((part) => part.trim());
+  const value = valueAt(input, name);
+  return wanted !== undefined && value !== undefined && matchesWildcard(wanted, String(value).trim());
 }

@@ -1,12 +1,11 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { PRIVATE_FILE } from '../../config/folders';
-import { isWorkspace, OWN_COMMAND_RULES, wholeWorkspace, withoutVariables } from '../launching';
-import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
+import { TIMEOUT_SECONDS, withOnlyHook } from '../hook-entries';
+import { USUAL_EVENTS } from '../hook-protocol';
+import { isWorkspace, OWN_COMMAND_RULES, scratchFile, wholeWorkspace, withoutVariables } from '../launching';
+import type { AgentPlace, AgentWork, Launch, LocalSetup, WorkerAdapter } from '../worker-types';
 import { copyIgnoredFiles } from './ignored-files';
 import { localHooks } from './local-hooks';
+import { readSetup } from './local-setup';
 import { absolutePattern, deniesChange, readRules, rulesAt } from './permissions';
-import { workerHookEntries } from './registration';
 import { ClaudeStreamReader } from './stream-reader';
 
 // The last two make subagents' calls and each call's output tokens show while the agent runs.
@@ -38,21 +37,24 @@ export const claudeWorker: WorkerAdapter = {
   installHint: 'npm install --global @anthropic-ai/claude-code',
   sharesCallIds: true,
   readRules,
+  readSetup,
   deniesChange,
   launch,
   reader: (report) => new ClaudeStreamReader(report),
 };
 
 function launch(work: AgentWork, place: AgentPlace): Launch {
-  const settingsFile = join(place.scratch, 'settings.json');
-  writeFileSync(settingsFile, settingsText(work, place, settingsFile), { mode: PRIVATE_FILE });
-  // In place, Claude Code finds the person's files and hooks itself.
-  if (isWorkspace(place)) copyIgnoredFiles(work.rules?.ignoredFiles ?? [], place.top);
+  // In place, Claude Code finds the person's set-up itself.
+  const setup = (isWorkspace(place) && work.setup) || {};
+  const settingsFile = scratchFile(place, 'settings.json', JSON.stringify(workerSettings(work, setup, place)));
+  const mcpServers = work.isReadOnly ? undefined : setup.mcpServers;
+  copyIgnoredFiles(setup.ignoredFiles ?? [], place.top);
   const editing = ['--permission-mode', work.bypassesPrompts ? 'bypassPermissions' : 'acceptEdits'];
   return {
     args: [
       ...HEADLESS,
       ...wholeWorkspace('--add-dir', place),
+      ...(mcpServers ? [`--mcp-config=${scratchFile(place, 'mcp.json', JSON.stringify({ mcpServers }))}`] : []),
       ...(work.isReadOnly ? READ_ONLY : editing),
       ...['--no-session-persistence', '--settings', settingsFile, '--append-system-prompt', work.briefing],
       ...['--max-budget-usd', String(work.costLeftUsd)],
@@ -65,15 +67,19 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
 }
 
 // These settings beat a project's, whose `env` would otherwise beat the process's.
-function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: AgentPlace, file: string): string {
+function workerSettings(work: AgentWork, setup: LocalSetup, place: AgentPlace): object {
+  const { rules, allowedTools, secondsLeft } = work;
   const { top, protectedFolder, env, hookCommand } = place;
-  const { allow = [], ask = [], deny = [], guards = {}, hooks } = rules ?? {};
-  const settings = {
-    ...guards,
-    hooks: isWorkspace(place) ? localHooks(hooks, place) : {},
+  const { allow = [], ask = [], deny = [] } = rules ?? {};
+  // The job chooses the mode, and `rules` has what the additional directories allow.
+  const { defaultMode: _, additionalDirectories: __, ...permissions } = Object(setup.settings?.permissions);
+  return {
+    ...setup.settings,
+    hooks: withOnlyHook(localHooks(setup.hooks, place), USUAL_EVENTS['tool-call'], hookCommand, TIMEOUT_SECONDS),
     // Only the person may switch hooks off, and with them the exact count of tool calls.
-    disableAllHooks: guards.disableAllHooks === true,
+    disableAllHooks: work.setup?.settings?.disableAllHooks === true,
     permissions: {
+      ...permissions,
       allow: rulesAt(top, [...allow, ...allowedTools, ...OWN_COMMAND_RULES]),
       ask: rulesAt(top, ask),
       // What an agent does in a worktree of its own would not be collected.
@@ -84,6 +90,7 @@ function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: Ag
       ],
     },
     env: {
+      ...setup.env,
       ...Object.fromEntries(PINNED_VARIABLES.map((name) => [name, env[name]])),
       CLAUDE_CODE_MAX_RETRIES: OWN_RETRIES,
       // Our timeouts end a command, and they know not to count a wait for a child job.
@@ -91,5 +98,4 @@ function settingsText({ rules, allowedTools, secondsLeft }: AgentWork, place: Ag
       BASH_MAX_TIMEOUT_MS: String(Math.ceil(secondsLeft * 1000)),
     },
   };
-  return workerHookEntries.add(JSON.stringify(settings), file, hookCommand);
 }

@@ -3,7 +3,8 @@ import type { Registration } from '../types';
 import { GEMINI_EVENTS } from './hook';
 import { geminiHome, settingsFile } from './settings';
 
-const TIMEOUT_MS = TIMEOUT_SECONDS * 1000;
+/** Gemini takes a hook's timeout in milliseconds. */
+export const TIMEOUT_MS = TIMEOUT_SECONDS * 1000;
 
 export const geminiRegistration: Registration = {
   title: 'Gemini CLI',
@@ -17,6 +18,3 @@ export const geminiRegistration: Registration = {
       ? undefined
       : "On Gemini the hook only advises, since it can't tell a subagent from the main agent. To enforce, run: orchestrator config set delegation.route jobs",
 };
-
-/** A job's worker needs the hook only for its tool calls. */
-export const workerHookEntries = hookEntries([GEMINI_EVENTS['tool-call']], TIMEOUT_MS);

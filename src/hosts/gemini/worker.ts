@@ -1,13 +1,15 @@
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
-import { editJson } from '../../config/json-edit';
 import { readJsonObject } from '../../config/json-file';
+import { withOnlyHook } from '../hook-entries';
 import { briefedPrompt, type Grant, grantsOf, scratchFile, wholeWorkspace, withoutVariables } from '../launching';
-import { valueAt } from '../payload';
 import { restrictionReader, restrictionsOf } from '../restrictions';
+import { mergeSettings } from '../settings-file';
 import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
-import { workerHookEntries } from './registration';
+import { GEMINI_EVENTS } from './hook';
+import { readSetup } from './local-setup';
+import { TIMEOUT_MS } from './registration';
 import { type Restrictions, readRestrictions, rulesAt } from './restrictions';
 import { geminiHome, policyPaths, settingsFile } from './settings';
 import { GeminiStreamReader } from './stream-reader';
@@ -32,6 +34,7 @@ export const geminiWorker: WorkerAdapter = {
   installHint: 'npm install --global @google/gemini-cli',
   unreported: ['cost_usd', 'model_calls'],
   readRules: restrictionReader(readRestrictions),
+  readSetup,
   launch,
   reader: (report) => new GeminiStreamReader(report),
 };
@@ -52,7 +55,10 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
       ...policies.map((path) => `--policy=${path}`),
       ...(work.model ? [`--model=${work.model}`] : []),
     ],
-    env: { ...withoutVariables(place.env, SESSION_VARIABLE), GEMINI_CLI_HOME: makeHome(own, work, place) },
+    env: {
+      ...withoutVariables({ ...work.setup?.env, ...place.env }, SESSION_VARIABLE),
+      GEMINI_CLI_HOME: makeHome(own, work, place),
+    },
     input: briefedPrompt(work),
   };
 }
@@ -61,29 +67,22 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
 function makeHome(own: Record<string, unknown>, work: AgentWork, place: AgentPlace): string {
   const [theirs, home] = [geminiHome(place.env), join(place.scratch, 'home')];
   const found = restrictionsOf<Restrictions>(work);
-  const longer = (path: string[], more: string[]): [string[], unknown] => [
-    path,
-    [valueAt(own, ...path) ?? [], more].flat(),
-  ];
-  const added: [string[], unknown][] = [
-    [['general', 'maxAttempts'], OWN_ATTEMPTS],
-    // Our timeouts end a command, and they know not to count a wait for a child job.
-    [['tools', 'shell', 'inactivityTimeout'], Math.ceil(work.secondsLeft)],
-    longer(
-      ['security', 'environmentVariableRedaction', 'allowed'],
-      Object.keys(place.env).filter((name) => name.startsWith('ORCHESTRATOR_')),
-    ),
-    longer(
-      ['tools', 'exclude'],
-      found.flatMap(({ tools }) => tools),
-    ),
-    longer(
-      ['mcp', 'excluded'],
-      found.flatMap(({ servers }) => servers),
-    ),
-  ];
-  const text = added.reduce((edited, [path, value]) => editJson(edited, path, value), JSON.stringify(own));
-  scratchFile(place, settingsFile('home'), workerHookEntries.add(text, settingsFile(theirs), place.hookCommand));
+  const ours = {
+    general: { maxAttempts: OWN_ATTEMPTS },
+    tools: {
+      // Our timeouts end a command, and they know not to count a wait for a child job.
+      shell: { inactivityTimeout: Math.ceil(work.secondsLeft) },
+      exclude: found.flatMap(({ tools }) => tools),
+    },
+    mcp: { excluded: found.flatMap(({ servers }) => servers) },
+    security: {
+      environmentVariableRedaction: {
+        allowed: Object.keys(place.env).filter((name) => name.startsWith('ORCHESTRATOR_')),
+      },
+    },
+  };
+  const hooks = withOnlyHook(own.hooks, GEMINI_EVENTS['tool-call'], place.hookCommand, TIMEOUT_MS);
+  scratchFile(place, settingsFile('home'), JSON.stringify({ ...mergeSettings([own, ours]), hooks }));
   const folder = dirname(settingsFile(theirs));
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => !NOT_SHARED.includes(name)) : [];
   for (const path of ['.agents', '.env', ...names.map((name) => join('.gemini', name))]) {

@@ -1,17 +1,20 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseJsonObject } from '../../config/json-file';
 import { ancestors, isInside } from '../../config/project';
 import { PACKAGE_ROOT } from '../../package-root';
 import { briefedPrompt, grantsOf, scratchFile, withoutVariables } from '../launching';
-import { readSettings } from '../settings-file';
-import type { AgentPlace, AgentWork, HostRules, Launch, WorkerAdapter } from '../worker-types';
+import { mergeSettings, readSettings } from '../settings-file';
+import type { AgentPlace, AgentWork, HostRules, Launch, LocalSetup, WorkerAdapter } from '../worker-types';
 import { pluginText } from './registration';
 import { OpencodeStreamReader } from './stream-reader';
 
 // With a title, it asks no model for one.
 const HEADLESS = ['run', '--format=json', '--title=orchestrator job'];
 const PROJECT_SETTINGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];
+const MODEL_KEYS = ['provider', 'model', 'small_model', 'enabled_providers', 'disabled_providers'];
+// A value such as `{file:./key}` starts at its settings file's folder.
+const RELATIVE_FILE = /\{file:(?![/~])/g;
 const READER = 'orchestrator-reader';
 // An agent's own rules come last, so they beat every other. MCP tools are the ones with an underscore.
 const READING_AGENT = { mode: 'primary', permission: { edit: 'deny', bash: 'deny', task: 'deny', '*_*': 'deny' } };
@@ -22,20 +25,34 @@ export const opencodeWorker: WorkerAdapter = {
   program: 'opencode',
   installHint: 'npm install --global opencode-ai',
   readRules,
+  readSetup,
   launch,
   reader: (report) => new OpencodeStreamReader(report),
 };
 
 // A copy of the checkout lacks a settings file that git ignores, and without rules OpenCode allows everything.
 function readRules(cwd: string, top: string): HostRules {
-  const folders = ancestors(cwd)
-    .filter((folder) => isInside(folder, top))
-    .reverse();
-  const files = PROJECT_SETTINGS.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const sets = files
+  const sets = projectFiles(cwd, top)
     .map((file) => readSettings(file).permission)
     .map((set) => (typeof set === 'string' ? { '*': set } : set));
   return { allow: [], ask: [], deny: [], guards: Object.assign({}, ...sets) };
+}
+
+// The same goes for the project's choice of a provider and a model.
+function readSetup(cwd: string, top: string): LocalSetup {
+  const layers = projectFiles(cwd, top).map((file) => {
+    const chosen = Object.entries(readSettings(file)).filter(([key]) => MODEL_KEYS.includes(key));
+    const fromFolder = JSON.stringify(`${dirname(file)}/`).slice(1, -1);
+    return JSON.parse(JSON.stringify(Object.fromEntries(chosen)).replace(RELATIVE_FILE, (start) => start + fromFolder));
+  });
+  return { settings: mergeSettings(layers) };
+}
+
+function projectFiles(cwd: string, top: string): string[] {
+  const folders = ancestors(cwd)
+    .filter((folder) => isInside(folder, top))
+    .reverse();
+  return PROJECT_SETTINGS.flatMap((name) => folders.map((folder) => join(folder, name)));
 }
 
 function launch(work: AgentWork, place: AgentPlace): Launch {
@@ -57,12 +74,12 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   };
 }
 
-function configOf({ isReadOnly, rules }: AgentWork, place: AgentPlace): object {
+function configOf({ isReadOnly, rules, setup }: AgentWork, place: AgentPlace): object {
   const given = parseJsonObject(place.env.OPENCODE_CONFIG_CONTENT ?? '', 'OPENCODE_CONFIG_CONTENT');
   const hook = scratchFile(place, 'orchestrator-hook.js', pluginText(place.hookCommand));
   const ours = [hook, join(PACKAGE_ROOT, 'hooks', 'opencode-worker.js')].map((file) => pathToFileURL(file).href);
   return {
-    ...given,
+    ...mergeSettings([setup?.settings ?? {}, given]),
     permission: given.permission ?? rules?.guards,
     plugin: [...new Set([given.plugin ?? [], ours].flat())],
     // Else a refused call ends the run, with exit 0 and no report.

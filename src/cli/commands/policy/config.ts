@@ -4,7 +4,7 @@ import { isGroup, parseTypedSetting, SETTING_SCHEMAS, schemaOf, valueAt } from '
 import { LAYERS, type Layer, layerFile } from '../../../config/layers';
 import type { Project } from '../../../config/project';
 import type { Settings } from '../../../config/schema';
-import { readLayerToChange, writeSettings } from '../../../config/write';
+import { addToSetting, writeSettings } from '../../../config/write';
 import { UserError } from '../../../errors';
 import { parseRule } from '../../../policy/rule-syntax';
 import { isRelativePattern, PRECEDENCE } from '../../../policy/rules';
@@ -85,20 +85,20 @@ function get(key: string, { json }: { json?: boolean }): void {
 }
 
 function set(key: string, typed: string, flags: LayerFlags): void {
-  write(key, parseTypedSetting(key, typed), flags);
+  const [layer, project] = [layerOf(flags), projectToChange()];
+  const file = writeSettings(layer, project, process.env, { [key]: parseTypedSetting(key, typed) });
+  printChange(key, file, layer, project);
 }
 
 function add(key: string, typed: string, flags: LayerFlags): void {
   const added = parseTypedSetting(key, typed);
   if (!Array.isArray(added)) throw new UserError(`${key} is not a list. Use: orchestrator config set`);
-  const present = readLayerToChange(layerOf(flags), projectToChange(), process.env).get(key);
-  write(key, [...new Set([...(Array.isArray(present) ? present : []), ...added])], flags);
+  const [layer, project] = [layerOf(flags), projectToChange()];
+  printChange(key, addToSetting(layer, project, process.env, key, added), layer, project);
 }
 
-function write(key: string, value: unknown, flags: LayerFlags): void {
-  const project = projectToChange();
-  const layer = layerOf(flags);
-  print(plainText(`Set ${key} in ${writeSettings(layer, project, process.env, { [key]: value })}`));
+function printChange(key: string, file: string, layer: Layer, project: Project): void {
+  print(plainText(`Set ${key} in ${file}`));
   const sources = settingsOf(project).sources.get(key) ?? [];
   if (!sources.includes(layer)) print(`Here the ${sources.at(-1) ?? 'default'} value still wins.`);
 }

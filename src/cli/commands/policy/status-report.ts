@@ -2,7 +2,7 @@ import type { Project } from '../../../config/project';
 import type { Settings } from '../../../config/schema';
 import { messageOf } from '../../../errors';
 import { REGISTRATIONS } from '../../../hosts/registrations';
-import { installedHooks } from '../../../install/installed';
+import { type HookState, hookStates } from '../../../install/hook-state';
 import { isBreakerOpen, liveViolations } from '../../../policy/session';
 import { findResident } from '../../../resident/client';
 import { withExistingHistory } from '../../../store/history';
@@ -26,11 +26,9 @@ interface SessionStatus {
 export async function printStatus({ json }: { json?: boolean }): Promise<void> {
   const project = projectHere();
   const { settings } = settingsOf(project);
-  const hooks = installedHooks(project, process.env).map(({ host, scope, file }) => ({
-    host,
-    scope,
-    file,
-    caveat: REGISTRATIONS[host].caveat?.(settings),
+  const hooks = hookStates(project, process.env).map((hook) => ({
+    ...hook,
+    caveat: REGISTRATIONS[hook.host].caveat?.(settings),
   }));
   const sessions = sessionsOf(project, settings);
   const pid = await findResident(process.env);
@@ -41,11 +39,16 @@ export async function printStatus({ json }: { json?: boolean }): Promise<void> {
   }
   print(`${settings.enabled ? colours.green('Enabled') : colours.yellow('Not enabled')} in ${plainText(project.root)}`);
   printLevel(settings);
-  for (const { host, file } of hooks) print(plainText(`Hook: ${REGISTRATIONS[host].title}, in ${file}`));
+  hooks.forEach(printHook);
   for (const caveat of new Set(hooks.flatMap((hook) => hook.caveat ?? []))) print(colours.yellow(caveat));
   if (hooks.length === 0) print('No assistant has the hook. Run: orchestrator install');
   print(`Resident process: ${pid === undefined ? 'not running' : `running, pid ${pid}`}`);
   for (const session of sessions.slice(0, PRINTED_SESSIONS)) printSession(session, settings);
+}
+
+function printHook({ host, file, fault }: HookState): void {
+  const place = plainText(`${REGISTRATIONS[host].title}, in ${file}`);
+  print(fault ? colours.red(`Hook OFF: ${place}: ${plainText(fault)}. Run: orchestrator doctor`) : `Hook: ${place}`);
 }
 
 function sessionsOf(project: Project, settings: Settings): SessionStatus[] {

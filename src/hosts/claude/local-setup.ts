@@ -1,0 +1,73 @@
+import { relative } from 'node:path';
+import { quote } from 'shlex';
+import type { Environment } from '../../config/folders';
+import { isRecord } from '../../config/json-file';
+import { isInside, moved } from '../../config/project';
+import { mergeSettings } from '../settings-file';
+import { type FileTest, untrackedTest } from '../tracked-files';
+import type { LocalSetup } from '../worker-types';
+import { ignoredFilesOf } from './ignored-files';
+import { projectRecord } from './project-record';
+import { mainTopOf, readSettings, settingsFiles, settingsFolders } from './settings';
+import { isAccepted } from './settings-schema';
+
+/** Settings that are commands, which print or renew credentials. */
+const HELPER_KEY = /(?:Helper|AuthRefresh|CredentialExport)$/;
+// In a project's settings Claude Code ignores the first three, but it would obey them in a worker's.
+const NOT_PASSED_ON = /^(?:CLAUDE_CODE_(?:SIMPLE|SAFE_MODE|RESTRICTED)$|ORCHESTRATOR_)/;
+
+/** What `claude -p` would read in `cwd` beyond the files that git tracks and the person's settings for all projects. */
+export function readSetup(cwd: string, top: string, env: Environment): LocalSetup {
+  const main = mainTopOf(cwd, env);
+  const { user, project, local } = settingsFiles(cwd, env);
+  const isUntracked = untrackedTest();
+  // Lowest first, as Claude Code has them.
+  const files = [...new Set([project, local, settingsFiles(main, env).local])].filter(isAccepted);
+  const { hooks: _placedApart, env: variables, ...own } = mergeSettings(files.filter(isUntracked).map(readSettings));
+  // A team's helper is often a script that reads each person's ignored `.env`.
+  const { apiKeyHelper } = mergeSettings(files.map(readSettings));
+  const { disableAllHooks = readSettings(user).disableAllHooks } = own;
+  const { mcpServers } = projectRecord(main, env);
+  return {
+    settings: withHelpersIn(cwd, { ...own, apiKeyHelper, disableAllHooks }),
+    env: Object.fromEntries(
+      Object.entries(Object(variables)).flatMap(([name, value]) =>
+        NOT_PASSED_ON.test(name) ? [] : [[name, String(value)]],
+      ),
+    ),
+    mcpServers: isRecord(mcpServers) && Object.keys(mcpServers).length > 0 ? mcpServers : undefined,
+    ...readHooks(cwd, top, env, isUntracked),
+  };
+}
+
+// Helpers run in the person's folder, which has the ignored files that they need. A remote worker lacks that folder.
+function withHelpersIn(cwd: string, settings: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(settings).map(([key, value]) => [
+      key,
+      HELPER_KEY.test(key) && typeof value === 'string' ? `cd ${quote(cwd)} 2>/dev/null; ${value}` : value,
+    ]),
+  );
+}
+
+// A worker finds the user's file and the tracked ones itself, but not the ignored scripts that their hooks run.
+function readHooks(
+  cwd: string,
+  top: string,
+  env: Environment,
+  isUntracked: FileTest,
+): Pick<LocalSetup, 'hooks' | 'ignoredFiles'> {
+  const read = settingsFolders(cwd, top, env).map((folder) => {
+    const { user, project, local } = settingsFiles(folder, env);
+    const prefix = relative(top, isInside(folder, top) ? folder : moved(folder, mainTopOf(cwd, env), top));
+    const sets = [project, local, ...(folder === cwd ? [user] : [])]
+      .map((file) => ({ file, hooks: readSettings(file).hooks }))
+      .filter(({ file, hooks }) => isRecord(hooks) && isAccepted(file));
+    const everyHook = sets.map(({ hooks }) => hooks);
+    return {
+      hooks: sets.filter(({ file }) => file !== user && isUntracked(file)).map(({ hooks }) => ({ prefix, hooks })),
+      ignoredFiles: ignoredFilesOf(folder, prefix, everyHook),
+    };
+  });
+  return { hooks: read.flatMap(({ hooks }) => hooks), ignoredFiles: read.flatMap(({ ignoredFiles }) => ignoredFiles) };
+}

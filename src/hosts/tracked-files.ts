@@ -1,0 +1,20 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+
+export type FileTest = (file: string) => boolean;
+
+/**
+ * Makes a test for whether a file exists and git doesn't track it. Such a file is the person's own, where a tracked one
+ * may have come with a clone. The test asks git once for each file, since the coordinator waits for every answer.
+ */
+export function untrackedTest(): FileTest {
+  const known = new Map<string, boolean>();
+  const askGit: FileTest = (file) =>
+    spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status !== 0;
+  return (file) => {
+    const isUntracked = known.get(file) ?? (existsSync(file) && askGit(file));
+    known.set(file, isUntracked);
+    return isUntracked;
+  };
+}
