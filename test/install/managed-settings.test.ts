@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync } from 'node:fs';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { newPerson } from '../support/person';
-import { BIN, readReply, type Scratch } from '../support/scratch';
+import { BIN, type HookReply, readReply, type Scratch } from '../support/scratch';
 
 const PRIVATE_MOUNTS = ['--map-root-user', '--mount'];
 const canMount = spawnSync('unshare', [...PRIVATE_MOUNTS, 'true']).status === 0;
@@ -14,6 +14,13 @@ async function routingPerson() {
   await person.run('install');
   await person.run('config', 'set', 'delegation.route', 'jobs');
   return person;
+}
+
+/** Whether a reply made a job of the call. It waits for that job, so that none outlives the test. */
+async function becameJob(person: Scratch, { message = '' }: HookReply) {
+  const [, id] = /runs as job (\w+)/.exec(message) ?? [];
+  if (id) await person.cli(['jobs', 'wait', id]);
+  return id !== undefined;
 }
 
 const failuresOf = (report: string) =>
@@ -38,7 +45,7 @@ test.each([
 ])('with %s %s, a call with %j stays native: %s', async (list, rule, input, staysNative) => {
   const person = await routingPerson();
   person.write('.claude/settings.json', { permissions: { [list]: [rule] } });
-  expect((await person.call('Agent', { ...CALL, ...input })).decision).toBe(staysNative ? undefined : 'deny');
+  expect(await becameJob(person, await person.call('Agent', { ...CALL, ...input }))).toBe(!staysNative);
 });
 
 describe.skipIf(!canMount)("an organisation's drop-in files", () => {
@@ -47,10 +54,10 @@ describe.skipIf(!canMount)("an organisation's drop-in files", () => {
     person.write('../etc/claude-code/managed-settings.d/10-agents.json', {
       permissions: { deny: ['Agent(model:opus)'] },
     });
-    const decide = async (model: string) =>
-      readReply(await withOwnEtc(person, ['hook'], JSON.stringify(person.payload('Agent', { ...CALL, model }))))
-        .decision;
-    expect([await decide('opus'), await decide('haiku')]).toEqual([undefined, 'deny']);
+    const call = (model: string) =>
+      withOwnEtc(person, ['hook'], JSON.stringify(person.payload('Agent', { ...CALL, model })));
+    expect(await call('opus')).toBe('');
+    expect(await becameJob(person, readReply(await call('haiku')))).toBe(true);
   });
 
   test('are seen by doctor, the last one winning', async () => {
