@@ -31,6 +31,7 @@ const TOOL_VERDICTS: Record<Exclude<ToolAction['type'], 'lookup'>, Verdict> = {
   edit: { class: 'blocked', reason: 'changes a file', role: 'coder' },
   skill: { class: 'blocked', reason: 'runs a skill', role: 'general' },
   mcp: { class: 'blocked', reason: 'calls an MCP tool', role: 'general' },
+  'change-remote': { class: 'blocked', reason: 'can change a service', role: 'general' },
 };
 
 const EMPTY_LINE: Finding = { summary: '', verdict: { class: 'allowed', reason: 'runs nothing' } };

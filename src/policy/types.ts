@@ -9,6 +9,7 @@ export type Action =
   | { type: 'shell'; command: string; dialect: ShellDialect }
   | { type: 'skill'; name: string }
   | { type: 'mcp' }
+  | { type: 'change-remote' }
   | { type: 'unknown' };
 
 /** The work in a delegation call that a job could do instead. */

@@ -1,8 +1,8 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { enabledPerson, newPerson } from '../support/person';
-import type { Scratch } from '../support/scratch';
+import { PACKAGE, type Scratch } from '../support/scratch';
 
 /** Checks rows of tool, input and class through `explain --jsonl`. */
 async function expectClasses(person: Scratch, rows: [string, object | string, string][]) {
@@ -30,6 +30,34 @@ test("Claude Code's tools", async () => {
     ['PowerShell', 'git status', 'allowed'],
     ['PowerShell', 'Get-Content a.txt', 'single-lookup'],
     ['PowerShell', 'Remove-Item a.txt', 'blocked'],
+  ]);
+});
+
+test('every tool that the pinned Claude Code declares has a class', async () => {
+  const types = readFileSync(join(PACKAGE, 'node_modules/@anthropic-ai/claude-code/sdk-tools.d.ts'), 'utf8');
+  const tools = [...types.matchAll(/^export interface (?:File)?(\w+)Input\b/gm)].map(([, name]) =>
+    name === 'Mcp' ? 'mcp__server__tool' : name,
+  );
+  const person = newPerson();
+  const input = [...tools, 'NeverHeardOf']
+    .map((tool) => JSON.stringify(person.payload(tool, tool === 'Bash' ? { command: 'ls' } : {})))
+    .join('\n');
+  const { stdout, exitCode } = await person.cli(['explain', '--jsonl'], { input });
+  const unknown = stdout.split('\n').filter((line) => line.includes('unknown tool'));
+  expect([exitCode, tools.includes('Artifact')]).toEqual([0, true]);
+  expect(unknown).toEqual([expect.stringContaining('NeverHeardOf')]);
+});
+
+test('a tool for hosted documents is classed by its operation', async () => {
+  await expectClasses(newPerson(), [
+    ['Projects', { method: 'project_search', query: 'a' }, 'single-lookup'],
+    ['Projects', { method: 'project_read', path: 'a.md' }, 'single-lookup'],
+    ['Projects', { method: 'project_write', path: 'a.md' }, 'blocked'],
+    ['Projects', { method: 'project_delete', path: 'a.md' }, 'blocked'],
+    ['Artifact', { action: 'list' }, 'single-lookup'],
+    ['Artifact', { action: 'delete_asset' }, 'blocked'],
+    ['Artifact', { file_path: 'a.html' }, 'blocked'],
+    ['ReadMcpResourceDirTool', { server: 'a', uri: 'a://b' }, 'blocked'],
   ]);
 });
 

@@ -21,7 +21,8 @@ const COORDINATION = new Set(
   `AskUserQuestion TodoWrite TodoRead TaskCreate TaskGet TaskList TaskUpdate TaskStop TaskOutput BashOutput KillShell
    ToolSearch EnterPlanMode ExitPlanMode StructuredOutput SubagentHandback ReportFindings ListAgents TeamCreate
    TeamDelete McpTaskCheck CronCreate CronDelete CronList ScheduleWakeup RemoteTrigger PushNotification EnterWorktree
-   ExitWorktree`.split(/\s+/),
+   ExitWorktree RefreshMcpTools WaitForMcpServers ReadNotifications SendUserMessage SendUserFile ProposeGoal
+   ProposeSkills propose_skills ShowOnboardingRolePicker OfferChromeSetup`.split(/\s+/),
 );
 
 const LOOKUPS = new Map<string, LookupKind>([
@@ -41,7 +42,13 @@ const SHELLS = new Map<string, ShellDialect>([
 ]);
 
 const EDITS = new Set(['Edit', 'Write', 'MultiEdit', 'NotebookEdit', 'Delete', 'apply_patch']);
-const MCP_RESOURCES = new Set(['ListMcpResourcesTool', 'ReadMcpResourceTool']);
+const MCP_RESOURCES = /^(?:ListMcpResources|ReadMcpResource|ReadMcpResourceDir)(?:Tool)?$/;
+
+/** Tools for documents on claude.ai: the field that names the operation, and the operations that change nothing. */
+const HOSTED_DOCUMENTS = new Map([
+  ['Projects', { field: 'method', reads: /^project_(?:info|read|search|memory_list|memory_read)$/ }],
+  ['Artifact', { field: 'action', reads: /^(?:list|read|list_types|list_assets|status|watch|unwatch)$/ }],
+]);
 
 const shellSchema = z.object({ command: z.string() });
 
@@ -54,8 +61,15 @@ export function actionOf(tool: string, input: unknown, isPlanning = false): Acti
   if (DELEGATION.has(tool)) return delegation(tool, input, isPlanning);
   if (COORDINATION.has(tool)) return { type: 'coordinate' };
   if (tool === 'Skill') return { type: 'skill', name: textAt(input, 'skill')?.replace(/^\//, '') ?? '' };
-  if (tool.startsWith('mcp__') || MCP_RESOURCES.has(tool)) return { type: 'mcp' };
-  return shellOrUnknown(tool, isRecord(input) ? input : {});
+  if (tool.startsWith('mcp__') || MCP_RESOURCES.test(tool)) return { type: 'mcp' };
+  return hostedDocumentAction(tool, input) ?? shellOrUnknown(tool, isRecord(input) ? input : {});
+}
+
+function hostedDocumentAction(tool: string, input: unknown): Action | undefined {
+  const hosted = HOSTED_DOCUMENTS.get(tool);
+  if (!hosted) return undefined;
+  const onlyReads = hosted.reads.test(textAt(input, hosted.field) ?? '');
+  return onlyReads ? { type: 'lookup', kind: 'remote' } : { type: 'change-remote' };
 }
 
 function shellOrUnknown(tool: string, input: Record<string, unknown>): Action {
