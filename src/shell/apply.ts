@@ -1,5 +1,6 @@
-import { among, has, parseOptions } from './options';
+import { among, certainOperands, has, parseOptions } from './options';
 import type { Call, OptionSyntax, Outcome, Program, Table } from './program';
+import { isChangingVerb } from './verbs';
 import { HELP, VERSION } from './verdicts';
 import type { Word } from './words';
 
@@ -51,6 +52,7 @@ function inherit(program: Program, parent: OptionSyntax | undefined): OptionSynt
     valued: parent?.valued ? `${parent.valued} ${program.valued ?? ''}` : program.valued,
     unbundled: program.unbundled ?? parent?.unbundled,
     stops: program.stops ?? program.sub !== undefined,
+    expectsVerb: program.sub !== undefined && !program.stops,
   };
 }
 
@@ -66,6 +68,16 @@ function byOption(program: Program, call: Call): Outcome | undefined {
 }
 
 function bySubcommand(program: Program, call: Call, syntax: OptionSyntax): Outcome | undefined {
+  const outcome = applySubcommand(program, call, syntax);
+  if (!outcome || outcome.verdict.class === 'blocked' || outcome.ownArguments || certainOperands(call).length > 0) {
+    return outcome;
+  }
+  // What looked like the subcommand may be an option's value, as `list` is in `npm --tag list publish`.
+  const [next] = parseOptions(call.operands.slice(1), syntax).operands;
+  return next && isChangingVerb(next.value) ? { verdict: program.does } : outcome;
+}
+
+function applySubcommand(program: Program, call: Call, syntax: OptionSyntax): Outcome | undefined {
   const [name, ...rest] = call.operands;
   if (!program.sub || !name) return undefined;
   const subcommand = findRow(program.sub, name.value);

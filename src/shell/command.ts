@@ -30,7 +30,11 @@ export function judgeCommand(words: Word[], piped: boolean, depth: number): Judg
   if (!outcome.wraps?.length) return { spellings, ...outcome };
 
   const inner = judgeCommand(outcome.wraps, piped, deeper(depth));
-  return { ...inner, elsewhere: inner.elsewhere || outcome.elsewhere, spellings: spellings.concat(inner.spellings) };
+  return {
+    ...(outcome.asTask ? { verdict: outcome.asTask } : inner),
+    elsewhere: inner.elsewhere || outcome.elsewhere,
+    spellings: spellings.concat(inner.spellings),
+  };
 }
 
 /** A program's name without its folder or Windows extension. */

@@ -19,6 +19,8 @@ export interface OptionSyntax {
   unbundled?: boolean;
   /** Options end at the first operand; what follows belongs to a script or another program. */
   stops?: boolean;
+  /** The first operand is a subcommand, so a number, a path or an address before it is an option's value. */
+  expectsVerb?: boolean;
 }
 
 /** What we know of a program or a subcommand. The first of `when`, `judge`, `sub`, `fallback`, `bare` and `does` wins. */
@@ -45,6 +47,8 @@ export interface Program extends OptionSyntax {
 export interface Option {
   name: string;
   value?: Word | undefined;
+  /** How many operands come before it. */
+  position: number;
 }
 
 /** The arguments of a program or a subcommand, sorted out. */
@@ -63,6 +67,8 @@ export interface Outcome extends Pick<ShellPart, 'verdict' | 'unknownProgram' | 
   files?: { access: 'read' | 'write'; paths: Word[] };
   /** The command that this one only wraps, and that is judged in its place. */
   wraps?: Word[];
+  /** The verdict that replaces the wrapped command's, when its name is that of a task of the project. */
+  asTask?: Verdict | undefined;
   /** Commands that it runs besides its own work, each a part of its own. */
   runs?: Word[][];
   /** Shell code that it runs. */

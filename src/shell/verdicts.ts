@@ -37,6 +37,7 @@ export const LINTS = blocked('runs a linter or a checker', 'tester');
 export const BUILDS = blocked('runs a build', 'builder');
 export const INSTALLS = blocked('installs or changes packages', 'builder');
 export const RUNS_CODE = blocked('runs a script or inline code');
+export const RUNS_TASK = blocked('runs a task of the project');
 export const RUNS_PROGRAM = blocked('runs another program');
 export const CHANGES_REPOSITORY = blocked('changes the repository');
 export const CHANGES_REMOTE = blocked('can change a service');

@@ -14,7 +14,8 @@ const TOKEN = /\b(?:printf?|getline)\b|\bsystem *\(|\|\||[|<>();{}\n]/g;
 /** `awk`, which writes through `print >` and `-i inplace`, and runs commands through `system` and pipes. */
 export function judgeAwk(call: Call): Outcome {
   if (valuesOf(call, '-i --include').some((word) => word.value.startsWith('inplace'))) return { verdict: EDITS };
-  if (has(call, '-f --file -E --exec')) return { verdict: RUNS_CODE };
+  if (has(call, '-f --file -E --exec -l --load')) return { verdict: RUNS_CODE };
+  if (has(call, '-o --pretty-print -p --profile -d --dump-variables')) return { verdict: WRITES };
   const scripts = has(call, SCRIPT_OPTIONS) ? valuesOf(call, SCRIPT_OPTIONS) : call.operands.slice(0, 1);
   const effect = effectOf(scripts.map((word) => word.template).join('\n'));
   const paths = filesAfterScript(call, SCRIPT_OPTIONS).filter((word) => !/^\w+=/.test(word.value));

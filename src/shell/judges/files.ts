@@ -2,7 +2,7 @@ import { has, valuesOf } from '../options';
 import { isFile } from '../paths';
 import type { Call, Judge, Names, Outcome } from '../program';
 import type { Verdict } from '../types';
-import { FILTERS, WRITES } from '../verdicts';
+import { FILTERS, RUNS_PROGRAM, WRITES } from '../verdicts';
 import type { Word } from '../words';
 
 /** Reading these paths; with no file among them, only filtering. */
@@ -42,6 +42,12 @@ export function readsThenWrites(call: Call): Outcome {
 /** A filter that writes the file named by one of these options. */
 export function writesThrough(options: Names): Judge {
   return (call) => (valuesOf(call, options).some(isFile) ? { verdict: WRITES } : readsOperands(call));
+}
+
+/** A pager, whose `+!COMMAND` and `+|` run a command as it starts. */
+export function judgePager(call: Call): Outcome {
+  const runs = call.operands.some(({ value }) => /^\+[^/?]*[!|]/.test(value));
+  return runs ? { verdict: RUNS_PROGRAM } : readsOperands(call);
 }
 
 /** The files of a program whose first operand is a pattern or a script, unless an option gives that. */

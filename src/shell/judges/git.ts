@@ -19,6 +19,12 @@ export function judgeGitShow(call: Call): Outcome | undefined {
   return showsFile ? { verdict: READS } : undefined;
 }
 
+/** `git apply`, which only reads the patch when asked to check or describe it. */
+export function judgeGitApply(call: Call): Outcome | undefined {
+  const onlyReads = has(call, '--check --stat --numstat --summary') && !has(call, '--apply --build-fake-ancestor');
+  return onlyReads ? { verdict: READS } : undefined;
+}
+
 /** `git branch` and `git tag`, where an operand is a new name unless one of these options makes it a pattern. */
 export function listsUnlessNamed(listing: Names): Judge {
   return (call) => ({ verdict: call.operands.length === 0 || has(call, listing) ? GIT_REPORT : CHANGES_REPOSITORY });

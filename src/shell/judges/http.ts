@@ -8,7 +8,8 @@ const READING_METHOD = /^(GET|HEAD|OPTIONS)$/i;
 /** The options of curl that send a body. */
 export const CURL_DATA = '-d --data --data-raw --data-binary --data-ascii --data-urlencode --json';
 /** The options of curl that name a file to write. */
-export const CURL_OUTPUT = '-o --output -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save';
+export const CURL_OUTPUT =
+  '-o --output -D --dump-header -c --cookie-jar --trace --trace-ascii --stderr --etag-save --hsts --alt-svc';
 /** The options of `gh api` that send a body. */
 export const API_FIELDS = '-f --raw-field -F --field --input';
 

@@ -1,11 +1,15 @@
-import { has, valuesOf } from '../options';
-import type { Call, Judge, Outcome } from '../program';
+import { among, has, valuesOf } from '../options';
+import type { Call, Judge, Names, Outcome } from '../program';
 import { ONE_COMPUTED_WORD } from '../types';
-import { allowed, HOUSEKEEPING, LISTS, OWN_COMMAND, RUNS_CODE, WRITES } from '../verdicts';
+import { allowed, HOUSEKEEPING, LISTS, OWN_COMMAND, RUNS_CODE, RUNS_TASK, WRITES } from '../verdicts';
 import { literal, SUPPLIED, type Word, withMarker } from '../words';
+import { guessesTask } from './tasks';
 
 const RUNS_JUDGED_SCRIPT = allowed('runs commands that are judged one by one');
-const FOLDER_OPTIONS = '-C -D --chdir --directory --cwd --dir --prefix';
+const FOLDER_OPTIONS = '-C -D --chdir --directory --cwd --dir --prefix --cd';
+/** Usual names of a project's tasks, as in `test`, `lint-py` and `docs:build`. Some are those of harmless programs too. */
+const TASK_NAME =
+  /^([\w.-]+:)?(tests?|e2e|cov|bench|lint|check|types?|typecheck|fmt|format|build|install|clear|watch|dev|start)([-:_][\w:-]+)?$/;
 
 /** Our own command. */
 export function ownCommand(args: Word[]): Outcome {
@@ -24,6 +28,47 @@ export function wrapsOperands(call: Call): Outcome | undefined {
 export function wrapsAfterOperand(call: Call): Outcome | undefined {
   const operands = call.operands.slice(call.operands[1]?.value === '--' ? 2 : 1);
   return wrapsOperands({ ...call, operands });
+}
+
+/** A wrapper whose command follows one of these words, after any operands of its own: `mise exec node@20 -- ls`. */
+export function wrapsAfter(markers: Names): Judge {
+  return (call) => {
+    const start = call.args.findIndex((word) => among(word.value, markers));
+    return start < 0 ? undefined : wrapsOperands({ ...call, operands: call.args.slice(start + 1) });
+  };
+}
+
+/** A wrapper that takes shell code in one of these options, and is otherwise judged by `otherwise`. */
+export function runsScriptIn(options: Names, otherwise?: Judge): Judge {
+  return (call) => {
+    const script = valuesOf(call, options);
+    return script.length > 0 ? runningScript(script) : otherwise?.(call);
+  };
+}
+
+/** A wrapper that gives its operands to a shell. */
+export function runsOperandsAsScript(call: Call): Outcome | undefined {
+  return call.operands.length > 0 ? runningScript(call.operands) : undefined;
+}
+
+/** `pixi run` and its kin, which look for a task of the project before a program: `test` is not the shell's. */
+export function runsTaskOrCommand(call: Call): Outcome | undefined {
+  const outcome = wrapsOperands(call);
+  const name = outcome?.wraps?.[0];
+  if (!name || !TASK_NAME.test(name.value)) return outcome;
+  return { ...outcome, asTask: guessesTask({ operands: [name] })?.verdict ?? RUNS_TASK };
+}
+
+/** `flock FILE COMMAND…` and `flock FILE -c CODE`. */
+export function judgeFlock(call: Call): Outcome | undefined {
+  const [, option, ...script] = call.operands;
+  return among(option?.value ?? '', '-c --command') ? runningScript(script) : wrapsAfterOperand(call);
+}
+
+/** `nvm exec [VERSION] COMMAND…`. */
+export function wrapsAfterVersion(call: Call): Outcome | undefined {
+  const namesVersion = /^(v?\d|lts\/|(node|stable|default)$)/.test(call.operands[0]?.value ?? '');
+  return namesVersion && !call.operands[1]?.value.startsWith('-') ? wrapsAfterOperand(call) : wrapsOperands(call);
 }
 
 /** Runs these words, joined, as shell code. */
@@ -58,12 +103,13 @@ export function runsPackage(call: Call): Outcome | undefined {
   const [name, ...args] = call.operands;
   if (!name) return undefined;
   const program = { ...name, value: name.value.replace(/(?<=.)@[^@/]*$/, '') };
-  return wrapsOperands({ ...call, operands: [program, ...(args[0]?.value === '--' ? args.slice(1) : args)] });
+  return runsTaskOrCommand({ ...call, operands: [program, ...(args[0]?.value === '--' ? args.slice(1) : args)] });
 }
 
 /** A JavaScript runtime, which may be starting our own executable. */
 export function judgeNode(call: Call): Outcome | undefined {
   if (has(call, '-e --eval -p --print')) return { verdict: RUNS_CODE };
+  if (has(call, '--run')) return guessesTask({ operands: valuesOf(call, '--run') });
   const isOurs = /(^|[/\\])\.?bin[/\\]orchestrator(\.js)?$/.test(call.operands[0]?.value ?? '');
   return isOurs ? ownCommand(call.operands.slice(1)) : undefined;
 }

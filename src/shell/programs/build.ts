@@ -1,12 +1,16 @@
 import { guessesTask, queriesWithTasks } from '../judges/tasks';
 import type { Table } from '../program';
-import { BUILDS, QUERIES } from '../verdicts';
+import { BUILDS, LISTS, QUERIES } from '../verdicts';
 import { queriesWith, TASK } from './rows';
 
 /** Build systems, task runners and compilers. */
 export const BUILD: Table = {
-  'make gmake': { does: BUILDS, version: '-v', valued: '-C -f --directory --file', judge: guessesTask },
-  'just task': { ...TASK, when: { '-l --list --list-all --summary --show --dump': QUERIES } },
+  'make gmake': { does: BUILDS, version: '-v', valued: '-C -f --directory --file -I', judge: guessesTask },
+  'just task mage mask earthly pants': {
+    ...TASK,
+    valued: '-f --justfile -d --dir --working-directory -t --taskfile',
+    when: { '-l --list --list-all --summary --show --dump --evaluate --variables --groups': QUERIES },
+  },
   'mvn mvnw mvnd': {
     does: BUILDS,
     version: '-v',
@@ -30,6 +34,7 @@ export const BUILD: Table = {
     unbundled: true,
     version: '-v -dumpversion -dumpmachine',
   },
-  'ld as ar strip javac kotlinc scalac swiftc ghc nim': BUILDS,
+  ar: { does: BUILDS, sub: { 't tv': LISTS } },
+  'ld as strip javac kotlinc scalac swiftc ghc nim': BUILDS,
   'pkg-config pkgconf llvm-config': QUERIES,
 };

@@ -1,36 +1,37 @@
-import { queriesWithVerbs } from '../judges/tasks';
-import type { Table } from '../program';
+import { judgeAws, judgeAz, judgeByVerb, judgeGcloud } from '../judges/cloud';
+import { has } from '../options';
+import type { Judge, Program, Table } from '../program';
 import { CHANGES_REMOTE, FORMATS, INSTALLS, LINTS, QUERIES, TESTS, WRITES } from '../verdicts';
-import { queriesWith } from './rows';
+import { listsOrQueriesWith, queriesUnless, queriesWith } from './rows';
 
-const CHANGING_VERBS =
-  'create delete destroy update set unset add remove rm deploy apply start stop restart ssh scp exec execute submit call cp mv import publish put enable disable';
-const AWS_QUERY = /^(describe|list|get|head|batch-get|search|lookup|filter|validate|ls|scan|query|tail|wait)(-|$)/;
-const AWS_DOWNLOAD = /^get-(object|object-torrent|export|sdk|job-output)$/;
+/** A tool with groups of commands too many to list, where the verb decides. */
+function verbDriven(judge: Judge): Program {
+  return {
+    does: CHANGES_REMOTE,
+    stops: false,
+    valued:
+      '--project --account --configuration --subscription --context --region --zone --format --filter --name -n --resource-group -g --query -o --output -a --app -m --method --scope --config -c --env',
+    sub: {},
+    fallback: (call) => {
+      const outcome = judge(call);
+      return outcome && has(call, '--file --output-file --out-file') ? { verdict: WRITES } : outcome;
+    },
+  };
+}
 
 /** Cloud providers, hosting and infrastructure as code. */
 export const CLOUD: Table = {
   aws: {
     does: CHANGES_REMOTE,
-    valued: '--profile --region --output --endpoint-url --query --color',
-    judge: ({ operands }) => {
-      const operation = operands[1]?.value ?? '';
-      if (AWS_DOWNLOAD.test(operation)) return { verdict: WRITES };
-      const asksForHelp = operands.length <= 3 && operands.at(-1)?.value === 'help';
-      return asksForHelp || AWS_QUERY.test(operation) ? { verdict: QUERIES } : undefined;
-    },
+    valued:
+      '--profile --region --output --endpoint-url --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout --cli-binary-format',
+    judge: judgeAws,
   },
-  'gcloud az doctl hcloud flyctl fly vercel netlify wrangler heroku railway supabase argocd eksctl': {
-    does: CHANGES_REMOTE,
-    stops: false,
-    valued: '--project --region --zone --format --filter --name -n --resource-group -g --query -o --output -a --app',
-    sub: {},
-    fallback: queriesWithVerbs(
-      /^((list|show|describe)(-.+)?|get(-value|-iam-policy)?|ls|read|tail|cat|info|status|inspect|whoami)$/,
-      CHANGING_VERBS,
-    ),
-  },
-  'gsutil bq': queriesWith('ls cat du stat show head', CHANGES_REMOTE),
+  az: verbDriven(judgeAz),
+  gcloud: verbDriven(judgeGcloud),
+  'doctl hcloud flyctl fly vercel netlify wrangler heroku railway supabase argocd eksctl firebase vault consul nomad':
+    verbDriven(judgeByVerb),
+  'gsutil bq': queriesWith('ls cat du stat show head hash', CHANGES_REMOTE),
   'terraform tofu terragrunt': {
     does: CHANGES_REMOTE,
     version: '-v',
@@ -47,8 +48,12 @@ export const CLOUD: Table = {
   },
   pulumi: {
     does: CHANGES_REMOTE,
-    sub: { 'whoami about logs': QUERIES, 'stack config': queriesWith('ls output history get', CHANGES_REMOTE) },
+    valued: '-C --cwd -s --stack',
+    sub: {
+      'whoami about logs': QUERIES,
+      'stack config plugin': listsOrQueriesWith('ls output history get', CHANGES_REMOTE),
+    },
   },
-  'vault consul nomad': queriesWith('status read list members', CHANGES_REMOTE),
-  'ansible ansible-playbook packer cdk sam serverless firebase': CHANGES_REMOTE,
+  'ansible-inventory ansible-doc': queriesUnless('--output', WRITES),
+  'ansible ansible-playbook packer cdk sam serverless': CHANGES_REMOTE,
 };

@@ -1,6 +1,7 @@
-import { getsUnlessGivenValue, judgeGitSettings, judgeGitShow, listsUnlessNamed } from '../judges/git';
+import { getsUnlessGivenValue, judgeGitApply, judgeGitSettings, judgeGitShow, listsUnlessNamed } from '../judges/git';
 import type { Names, Program, Table } from '../program';
 import { CHANGES_REPOSITORY as CHANGES, GIT_REPORT, QUERIES, READS, RUNS_PROGRAM, SEARCHES, WRITES } from '../verdicts';
+import { queriesWith } from './rows';
 
 const HISTORY: Program = {
   does: GIT_REPORT,
@@ -15,10 +16,17 @@ function reportsWith(subcommands: Names, bare = CHANGES): Program {
 
 const SUBCOMMANDS: Table = {
   'log whatchanged shortlog range-diff diff-tree diff-index diff-files rev-list': HISTORY,
-  'status rev-parse merge-base describe name-rev ls-files ls-tree ls-remote for-each-ref show-ref show-branch':
-    GIT_REPORT,
+  'status rev-parse merge-base describe name-rev ls-files ls-tree for-each-ref show-ref show-branch': GIT_REPORT,
   'check-ignore check-attr check-mailmap check-ref-format cherry count-objects var patch-id merge-tree': GIT_REPORT,
-  'verify-commit verify-tag verify-pack show-index stripspace request-pull': GIT_REPORT,
+  'verify-commit verify-tag verify-pack show-index stripspace request-pull last-modified': GIT_REPORT,
+  'ls-remote': { does: GIT_REPORT, when: { '--upload-pack --exec': RUNS_PROGRAM } },
+  apply: { does: CHANGES, judge: judgeGitApply },
+  'format-patch': { does: WRITES, when: { '--output': WRITES, '--stdout': GIT_REPORT } },
+  'am rebase': { does: CHANGES, when: { '--show-current-patch': GIT_REPORT } },
+  'interpret-trailers': { does: READS, when: { '--in-place': WRITES } },
+  archive: { does: WRITES, when: { '-l --list': GIT_REPORT } },
+  replace: { does: CHANGES, bare: GIT_REPORT, when: { '--convert-graft-file': CHANGES, '-l --list': GIT_REPORT } },
+  'commit-graph multi-pack-index refs repo': reportsWith('verify list exists info structure'),
   diff: { ...HISTORY, when: { '--output': WRITES, '--no-index': READS } },
   show: { ...HISTORY, judge: judgeGitShow },
   'cat-file blame annotate': READS,
@@ -53,13 +61,13 @@ const SUBCOMMANDS: Table = {
   reflog: { ...HISTORY, sub: { 'expire delete drop write': CHANGES } },
   remote: reportsWith('show get-url', GIT_REPORT),
   stash: { ...reportsWith('list show'), valued: '-m --message' },
-  'worktree sparse-checkout': reportsWith('list'),
+  'worktree sparse-checkout': reportsWith('list check-rules'),
   submodule: reportsWith('status summary', GIT_REPORT),
-  notes: reportsWith('list show get-ref', GIT_REPORT),
+  notes: { ...reportsWith('list show get-ref', GIT_REPORT), valued: '--ref' },
   bisect: reportsWith('log terms'),
   rerere: reportsWith('status diff remaining'),
   bundle: reportsWith('verify list-heads'),
-  lfs: reportsWith('ls-files status env locks'),
+  lfs: { does: CHANGES, sub: { 'ls-files status env locks': HISTORY, track: { does: CHANGES, bare: GIT_REPORT } } },
   'commit merge': { does: CHANGES, valued: '-m --message -F --file' },
 };
 
@@ -78,7 +86,9 @@ export const VERSION_CONTROL: Table = {
     does: CHANGES,
     valued: '-R --repository --cwd',
     sub: {
-      'status st log diff show info summary root identify heads branches tags paths list ls': QUERIES,
+      'status st log diff show info summary root identify heads branches tags paths list ls manifest files parents incoming outgoing id evolog':
+        QUERIES,
+      'bookmark op operation file workspace config': queriesWith('list log show get', CHANGES),
       'cat blame annotate': READS,
     },
   },

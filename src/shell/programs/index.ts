@@ -14,6 +14,7 @@ import { PYTHON } from './python';
 import { SHELL } from './shell';
 import { SYSTEM } from './system';
 import { TEXT } from './text';
+import { WRAPPERS } from './wrappers';
 
 /** Every family, the most used first: a family is indexed only when the search reaches it. */
 export const FAMILIES: Table[] = [
@@ -21,6 +22,7 @@ export const FAMILIES: Table[] = [
   VERSION_CONTROL,
   TEXT,
   FILES,
+  WRAPPERS,
   JAVASCRIPT,
   PYTHON,
   NETWORK,

@@ -1,20 +1,26 @@
-import { guessesTask } from '../judges/tasks';
-import { judgeNode, runsPackage } from '../judges/wrappers';
+import { guessesTask, guessesTaskIn } from '../judges/tasks';
+import { judgeNode, runsPackage, wrapsAfterVersion } from '../judges/wrappers';
 import type { Program, Table } from '../program';
-import { BUILDS, CHANGES_REMOTE, FORMATS, INSTALLS, LINTS, QUERIES, RUNS_CODE, TESTS, VERSION } from '../verdicts';
+import { BUILDS, CHANGES_REMOTE, FORMATS, INSTALLS, LINTS, QUERIES, RUNS_TASK, TESTS, VERSION } from '../verdicts';
 import { INTERPRETER, listsOrQueriesWith, queriesWith, SETTINGS, TASK, wrapper } from './rows';
 import { ORCHESTRATOR } from './shell';
 
 const RUNNER = wrapper('-p --package -c --call -w --workspace --prefix', runsPackage);
 
 const SUBCOMMANDS: Table = {
-  'view v info show ls list ll la outdated why explain search find query root prefix bin whoami ping fund doctor diff':
+  'view v info show ls list ll la outdated why explain search find query root prefix bin whoami ping fund doctor diff sbom':
     QUERIES,
-  audit: { ...listsOrQueriesWith('signatures'), when: { '--fix': INSTALLS } },
+  audit: {
+    ...listsOrQueriesWith('signatures'),
+    valued: '--audit-level --level --omit --include --groups',
+    when: { '--fix': INSTALLS },
+  },
   'config c pkg': SETTINGS,
   get: QUERIES,
   'cache store': queriesWith('ls list dir path status'),
-  'dist-tag owner access token team org licenses workspaces global': queriesWith('ls list info dir bin'),
+  'dist-tag dist-tags owner access token team org licenses global profile': queriesWith('ls list info dir bin get'),
+  workspace: TASK,
+  workspaces: { does: RUNS_TASK, sub: { 'list info': QUERIES, 'foreach run': TASK, focus: INSTALLS } },
   'install i ci add remove rm uninstall update up upgrade link unlink prune dedupe rebuild init create pack': INSTALLS,
   'publish unpublish deprecate login logout': CHANGES_REMOTE,
   'test t': TESTS,
@@ -25,11 +31,12 @@ const SUBCOMMANDS: Table = {
 
 /** Any other word is a script of the project. */
 const PACKAGE_MANAGER: Program = {
-  does: RUNS_CODE,
+  does: RUNS_TASK,
   bare: INSTALLS,
   stops: true,
   version: '-v',
-  valued: '--prefix -C --dir --cwd --filter -F --workspace --registry --loglevel',
+  valued:
+    '--prefix -C --dir --cwd --filter -F --workspace --registry --loglevel --cache --userconfig --tag --otp --location --reporter',
   fallback: guessesTask,
   sub: SUBCOMMANDS,
 };
@@ -39,13 +46,12 @@ export const JAVASCRIPT: Table = {
   'node nodejs': {
     ...INTERPRETER,
     version: '-v',
-    valued: '-r --require --import --loader --env-file',
+    valued: '-r --require --import --loader --env-file --run',
     when: { '--test': TESTS, '-c --check': LINTS },
     judge: judgeNode,
   },
   'tsx ts-node nodemon zx': { ...INTERPRETER, version: '-v' },
   'npx bunx pnpx': { ...RUNNER, version: '-v' },
-  'cross-env': wrapper(),
   npm: { ...PACKAGE_MANAGER, stops: undefined, valued: `${PACKAGE_MANAGER.valued} -w` },
   pnpm: PACKAGE_MANAGER,
   yarn: {
@@ -54,6 +60,7 @@ export const JAVASCRIPT: Table = {
       ...SUBCOMMANDS,
       version: INSTALLS,
       versions: VERSION,
+      plugin: queriesWith('list runtime'),
       npm: queriesWith('info audit whoami', CHANGES_REMOTE),
     },
   },
@@ -70,7 +77,22 @@ export const JAVASCRIPT: Table = {
       'run task': TASK,
     },
   },
-  'nvm fnm volta n corepack': { ...queriesWith('ls list ls-remote list-remote current which'), version: '-v -V' },
+  'nvm fnm volta n': {
+    does: INSTALLS,
+    version: '-v -V',
+    sub: {
+      'ls list ls-remote list-remote current which': QUERIES,
+      exec: wrapper('--using', wrapsAfterVersion),
+      run: wrapper('--node --npm --yarn --pnpm --env'),
+    },
+  },
+  corepack: {
+    does: INSTALLS,
+    version: '-v',
+    stops: true,
+    judge: (call) =>
+      /^(npm|npx|pnpm|pnpx|yarn)(@|$)/.test(call.operands[0]?.value ?? '') ? runsPackage(call) : undefined,
+  },
   'tsc tsgo vue-tsc': { does: BUILDS, version: '-v', when: { '--showConfig': QUERIES, '--noEmit': LINTS } },
   'jest vitest mocha ava playwright cypress karma c8 nyc': TESTS,
   'eslint biome oxlint stylelint markdownlint knip svelte-check': { does: LINTS, version: '-v -V' },
@@ -79,5 +101,20 @@ export const JAVASCRIPT: Table = {
     does: BUILDS,
     version: '-v -V',
   },
-  'nx lerna turbo': { ...queriesWith('show list ls report', BUILDS), fallback: guessesTask },
+  'nx lerna turbo moon rush': {
+    does: RUNS_TASK,
+    valued: '--filter -F --scope',
+    fallback: guessesTask,
+    sub: {
+      'show list ls report query changed info': QUERIES,
+      'run-many affected': {
+        ...TASK,
+        stops: false,
+        valued: '-t --target --targets',
+        judge: guessesTaskIn('-t --target --targets'),
+      },
+      'version publish release': CHANGES_REMOTE,
+    },
+  },
+  'gulp grunt run-s run-p npm-run-all nr': TASK,
 };

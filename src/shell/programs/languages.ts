@@ -1,7 +1,20 @@
 import { guessesTask } from '../judges/tasks';
+import { wrapsAfterOperand } from '../judges/wrappers';
 import type { Program, Table } from '../program';
-import { BUILDS, EDITS, FORMATS, INSPECTS, INSTALLS, LINTS, QUERIES, TESTS, VERSION } from '../verdicts';
-import { INTERPRETER, queriesIf, queriesUnless, queriesWith, SETTINGS, TASK, wrapper } from './rows';
+import {
+  BUILDS,
+  EDITS,
+  FORMATS,
+  INSPECTS,
+  INSTALLS,
+  LINTS,
+  QUERIES,
+  RUNS_PROGRAM,
+  RUNS_TASK,
+  TESTS,
+  VERSION,
+} from '../verdicts';
+import { INTERPRETER, queriesIf, queriesUnless, queriesWhenBare, queriesWith, SETTINGS, TASK, wrapper } from './rows';
 
 const CARGO: Program = {
   does: BUILDS,
@@ -18,6 +31,8 @@ const CARGO: Program = {
     install: queriesIf('--list'),
     'add remove update uninstall': INSTALLS,
     'run r': INTERPRETER,
+    'make xtask': TASK,
+    'config report': queriesWith('get future-incompatibilities', BUILDS),
   },
 };
 
@@ -30,7 +45,8 @@ export const LANGUAGES: Table = {
     sub: {
       'show which check': QUERIES,
       'toolchain target component override': queriesWith('list'),
-      default: { does: INSTALLS, bare: QUERIES },
+      default: queriesWhenBare(),
+      run: wrapper('', wrapsAfterOperand),
     },
   },
   go: {
@@ -39,9 +55,9 @@ export const LANGUAGES: Table = {
     valued: '-C',
     sub: {
       version: VERSION,
-      'doc list': QUERIES,
+      'doc list': queriesUnless('-toolexec -http', RUNS_PROGRAM),
       env: queriesUnless('-w -u'),
-      mod: queriesWith('graph why verify'),
+      'mod work': { does: INSTALLS, sub: { 'graph why verify': QUERIES, edit: queriesIf('-json -print') } },
       test: TESTS,
       vet: LINTS,
       'fmt fix': FORMATS,
@@ -60,20 +76,27 @@ export const LANGUAGES: Table = {
     does: INSTALLS,
     version: '-v',
     sub: {
-      'list show info outdated check platform env': QUERIES,
+      'list show info outdated check platform env doctor licenses': QUERIES,
       config: { ...SETTINGS, bare: QUERIES },
       exec: wrapper(),
     },
   },
-  'rake rails': { ...TASK, version: '-v -V', when: { '-T --tasks': QUERIES } },
-  php: { ...INTERPRETER, version: '-v', when: { '-m -i --ini --ri': INSPECTS, '-l': LINTS } },
+  'rake rails': { ...TASK, version: '-v -V', when: { '-T --tasks -D --describe -P --prereqs': QUERIES } },
+  php: { ...INTERPRETER, version: '-v', when: { '-m -i --ini --ri': INSPECTS, '-l': LINTS }, sub: { artisan: TASK } },
   composer: {
-    ...queriesWith(
-      'show info outdated why why-not depends prohibits licenses search validate audit status list diagnose',
-    ),
+    does: RUNS_TASK,
     valued: '-d --working-dir',
     stops: true,
     fallback: guessesTask,
+    sub: {
+      'show info outdated why why-not depends prohibits licenses search validate audit status list diagnose suggests fund check-platform-reqs':
+        QUERIES,
+      'install i update u upgrade require remove reinstall init create-project dump-autoload global self-update':
+        INSTALLS,
+      config: queriesIf('-l --list'),
+      'run run-script': { ...TASK, when: { '-l --list': QUERIES } },
+      exec: wrapper(),
+    },
   },
 
   dotnet: {
@@ -88,6 +111,7 @@ export const LANGUAGES: Table = {
         judge: ({ operands }) => (operands.at(-1)?.value === 'list' ? { verdict: QUERIES } : undefined),
       },
       'test vstest': TESTS,
+      'run watch': TASK,
       format: FORMATS,
       'build restore publish pack clean add remove': BUILDS,
     },
@@ -114,12 +138,13 @@ export const LANGUAGES: Table = {
   xcrun: { ...wrapper('--sdk'), when: { '-f --find --show-sdk-path --show-sdk-version': QUERIES } },
   'xcode-select': queriesIf('-p --print-path'),
   simctl: queriesWith('list', BUILDS),
-  adb: { ...queriesWith('devices get-state', BUILDS), valued: '-s' },
+  adb: { ...queriesWith('devices get-state get-serialno', BUILDS), valued: '-s' },
   pod: queriesWith('list search outdated env'),
   'dart flutter': {
     ...INTERPRETER,
     sub: {
-      'doctor devices info': QUERIES,
+      'devices info': QUERIES,
+      doctor: queriesUnless('--android-licenses'),
       pub: queriesWith('deps outdated'),
       test: TESTS,
       analyze: LINTS,
@@ -129,8 +154,9 @@ export const LANGUAGES: Table = {
   },
   zig: { ...queriesWith('env targets', BUILDS), fallback: guessesTask },
   'cabal stack opam ghcup nimble luarocks': {
-    ...queriesWith('list ls info show path search', BUILDS),
+    does: BUILDS,
     fallback: guessesTask,
+    sub: { 'list ls info show path search outdated': QUERIES, exec: wrapper() },
   },
   'R Rscript runghc ocaml racket tclsh': INTERPRETER,
 

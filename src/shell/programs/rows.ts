@@ -3,7 +3,7 @@ import { guessesTask } from '../judges/tasks';
 import { wrapsOperands } from '../judges/wrappers';
 import type { Judge, Names, Program } from '../program';
 import type { Verdict } from '../types';
-import { INSTALLS, QUERIES, READS, RUNS_CODE, RUNS_PROGRAM } from '../verdicts';
+import { INSTALLS, QUERIES, READS, RUNS_CODE, RUNS_PROGRAM, RUNS_TASK } from '../verdicts';
 
 /** A program that runs the command in its operands. */
 export function wrapper(valued: Names = '', judge: Judge = wrapsOperands): Program {
@@ -25,6 +25,11 @@ export function listsOrQueriesWith(subcommands: Names, otherwise: Verdict = INST
   return { ...queriesWith(subcommands, otherwise), bare: QUERIES };
 }
 
+/** A subcommand that is a query alone, and changes something when given an operand: `brew tap`. */
+export function queriesWhenBare(otherwise: Verdict = INSTALLS): Program {
+  return { does: otherwise, bare: QUERIES };
+}
+
 /** A query, unless one of these options is present. */
 export function queriesUnless(options: Names, otherwise: Verdict = INSTALLS): Program {
   return { does: QUERIES, when: { [options]: otherwise } };
@@ -39,7 +44,7 @@ export function queriesIf(options: Names, otherwise: Verdict = INSTALLS): Progra
 export const INTERPRETER: Program = { does: RUNS_CODE, stops: true };
 
 /** A subcommand that runs a named task of the project. */
-export const TASK: Program = { ...INTERPRETER, judge: guessesTask };
+export const TASK: Program = { does: RUNS_TASK, stops: true, judge: guessesTask };
 
 /** A `config` subcommand. */
 export const SETTINGS: Program = queriesWith('get list ls show view debug');

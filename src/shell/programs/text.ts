@@ -1,5 +1,13 @@
 import { judgeAwk } from '../judges/awk';
-import { copiesInput, queriesData, queriesYaml, readsThenWrites, searches, writesThrough } from '../judges/files';
+import {
+  copiesInput,
+  judgePager,
+  queriesData,
+  queriesYaml,
+  readsThenWrites,
+  searches,
+  writesThrough,
+} from '../judges/files';
 import { judgeSed } from '../judges/sed';
 import { has, valuesOf } from '../options';
 import type { Call, Names, Program, Table } from '../program';
@@ -20,12 +28,16 @@ function folderSearch(valued: Names): Program {
 
 /** Readers, filters and search tools. */
 export const TEXT: Table = {
-  'cat rev wc more zcat gzcat bzcat xzcat zstdcat lz4cat zless col colordiff delta tsort': reader(),
+  'cat rev wc zcat gzcat bzcat xzcat zstdcat lz4cat col colordiff tsort': reader(),
+  delta: { ...reader(), when: { '--pager': RUNS_PROGRAM } },
   'md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum b3sum cksum sum': reader(),
   'shasum md5': reader('-a --algorithm -s'),
   'head tail ghead gtail': reader('-n -c --lines --bytes -s --sleep-interval --pid'),
-  less: { ...reader('-p -x'), when: { '-o -O --log-file': WRITES } },
-  'bat batcat glow': reader('-l --language -r --line-range -H --style --theme --color --paging'),
+  'less zless more': { ...reader('-p -x'), when: { '-o -O --log-file --LOG-FILE': WRITES }, judge: judgePager },
+  'bat batcat glow': {
+    ...reader('-l --language -r --line-range -H --style --theme --color --paging'),
+    when: { '--pager': RUNS_PROGRAM, '--build --clear --generate-config-file': WRITES },
+  },
   tac: reader('-s --separator'),
   nl: reader('-b -d -f -h -i -l -n -s -v -w'),
   cut: reader('-b -c -d -f --bytes --characters --delimiter --fields --output-delimiter'),
@@ -33,12 +45,12 @@ export const TEXT: Table = {
   join: reader('-1 -2 -j -t -a -v -e -o'),
   column: reader('-s -c -o -N --separator'),
   'fold fmt pr expand unexpand': reader('-w --width -t --tabs'),
-  'comm cmp diff3': reader('-n --bytes'),
+  'comm cmp diff3': { ...reader('-n --bytes'), when: { '--diff-program': RUNS_PROGRAM } },
   diff: reader('-U -C -W -I -x --exclude --label --width'),
   od: reader('-A -t -j -N'),
   'hexdump hd hexyl': reader('-n -s -e'),
   strings: reader('-n -t -e --bytes'),
-  file: reader('-m -e -F'),
+  file: { ...reader('-m -e -F'), when: { '-C --compile': WRITES } },
   'tr envsubst': FILTERS,
   tee: { does: WRITES, judge: copiesInput },
   'sort gsort': {
@@ -46,10 +58,24 @@ export const TEXT: Table = {
     when: { '--compress-program': RUNS_PROGRAM },
     judge: writesThrough('-o --output'),
   },
-  'shuf sdiff': { ...reader('-n -i -w -o --output'), judge: writesThrough('-o --output') },
+  'shuf sdiff': {
+    ...reader('-n -i -w -o --output'),
+    when: { '--diff-program': RUNS_PROGRAM },
+    judge: writesThrough('-o --output'),
+  },
   'base64 base32 basenc': { ...reader('-w --wrap -b -o --output'), judge: writesThrough('-o --output') },
   iconv: { ...reader('-f -t --from-code --to-code -o --output'), judge: writesThrough('-o --output') },
-  xmllint: { ...reader('--xpath --schema --encode -o --output'), judge: writesThrough('-o --output') },
+  xmllint: {
+    ...reader('--xpath --schema --encode -o -output --output'),
+    unbundled: true,
+    when: { '--shell': EDITS },
+    judge: writesThrough('-o -output --output'),
+  },
+  pandoc: {
+    ...reader('-f --from -t --to -o --output'),
+    when: { '-F --filter -L --lua-filter -d --defaults': RUNS_PROGRAM, '--extract-media --log': WRITES },
+    judge: writesThrough('-o --output'),
+  },
   uniq: { ...reader('-f -s -w'), judge: readsThenWrites },
   xxd: { ...reader('-c -cols -g -l -len -s -seek -o -n'), unbundled: true, judge: readsThenWrites },
   'json.tool': { ...reader('--indent'), judge: readsThenWrites },
@@ -64,6 +90,7 @@ export const TEXT: Table = {
     does: READS,
     valued: '-f --from-file -L --indent',
     paired: '--arg --argjson --slurpfile --rawfile',
+    when: { '-i --in-place': EDITS },
     judge: queriesData,
   },
   'yq xq tomlq': {
@@ -74,7 +101,8 @@ export const TEXT: Table = {
     judge: queriesYaml,
   },
   'csvlook csvcut csvstat csvjson': reader('-c -d'),
-  'nm objdump readelf otool ldd size javap pdfinfo identify ffprobe mediainfo mdls': READS,
+  'nm objdump readelf otool ldd size javap pdfinfo identify mdls': READS,
+  'ffprobe mediainfo': { does: READS, unbundled: true, when: { '-o -report --LogFile': WRITES } },
   pdftotext: { does: WRITES, judge: (call) => (call.operands.at(-1)?.value === '-' ? { verdict: READS } : undefined) },
   plutil: { does: EDITS, unbundled: true, when: { '-p -lint': READS } },
 
@@ -89,11 +117,15 @@ export const TEXT: Table = {
     ),
     when: { '--pre --hostname-bin': RUNS_PROGRAM, '--files --type-list': LISTS },
   },
-  'ugrep ug': { ...folderSearch('-g --glob -t -O -M'), when: { '--filter': RUNS_PROGRAM, '--save-config': WRITES } },
-  'ag ack': folderSearch('-G --ignore --ignore-dir --depth'),
+  'ugrep ug': {
+    ...folderSearch('-g --glob -t -O -M'),
+    when: { '--filter --pager --view': RUNS_PROGRAM, '--save-config': WRITES },
+  },
+  'ag ack': { ...folderSearch('-G --ignore --ignore-dir --depth'), when: { '--pager': RUNS_PROGRAM } },
   'ast-grep': {
     does: SEARCHES,
     stops: false,
+    valued: '-p --pattern -r --rewrite --rule -l --lang',
     when: { '-U --update-all -i --interactive': EDITS },
     sub: { 'new test': WRITES },
   },
