@@ -2,14 +2,13 @@ import type { Readable } from 'node:stream';
 import type { Environment } from '../config/folders';
 import type { AttemptEvent } from '../jobs/dispatcher';
 import { redact } from '../text/redact';
+import { secretsIn } from '../text/secret-environment';
 import { KEY_START, MAX_KEY_LENGTH } from '../text/secret-patterns';
 
 const MAX_HEAD = 1024 * 1024;
 const MAX_TAIL = 64 * 1024;
 // Kept beyond what is shown, so that a secret is masked before the cut that would split it.
 const OVERLAP = 8 * 1024;
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIAL/i;
-const SECRET_VALUE = /^(?![/~]|\d+$).{8,}$/s;
 
 /** A worker's output on its way to the log: redacted, and cut to its first MiB and its end. */
 export class AttemptLog {
@@ -23,9 +22,7 @@ export class AttemptLog {
     env: Environment,
     private readonly report: (event: AttemptEvent) => void,
   ) {
-    this.secrets = Object.entries(env).flatMap(([name, value = '']) =>
-      SECRET_NAME.test(name) && SECRET_VALUE.test(value) ? [value] : [],
-    );
+    this.secrets = secretsIn(env);
   }
 
   redact(text: string): string {
