@@ -1,8 +1,6 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { version } from '../../package.json';
 import { Connection } from '../client/connection';
@@ -11,6 +9,7 @@ import { type Environment, PRIVATE_FILE, PRIVATE_FOLDER, stateFolder } from '../
 import { messageOf, UserError } from '../errors';
 import { newSecret } from '../jobs/ids';
 import { bundlePath } from '../package-root';
+import { forEachLine } from '../text/lines';
 import { type Address, proofOf, readAddress } from './address';
 
 export interface StartReport {
@@ -70,8 +69,10 @@ async function spawnCoordinator(env: Environment, cwd: string): Promise<StartRep
   });
   closeSync(log);
   const output = child.stdout as Readable;
-  const lines = createInterface({ input: output });
-  const [line] = await Promise.race([once(lines, 'line'), once(child, 'close').then(() => [])]);
+  const line = await new Promise<string>((resolve, reject) => {
+    child.on('error', reject);
+    forEachLine(output, resolve).then(() => resolve(''), reject);
+  });
   output.destroy();
   child.unref();
   return line ? JSON.parse(line) : { isUp: false, fault: `see ${logFile}` };

@@ -1,7 +1,7 @@
 import type { TaskInput } from './submission';
 
 const HEADING = /^[\s#*_]*sub-?\s?tasks[*_]*:[\s*_]*$/i;
-const ITEM = /^(\s*)\d{1,4}[.)]\s+(\S.*)$/;
+const ITEM = /^(\s*)\d{1,4}[.)]\s+(\S.*)$/s;
 const FENCE = /^\s*(`{3,}|~{3,})([^`]*)$/;
 const ENDS_LEAD_IN = /^\s*(?:#|[-*+]\s)/;
 const DELEGATE_NOTE = '(delegate to sub-orchestrator)';

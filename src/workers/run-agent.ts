@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { isRecord } from '../config/json-file';
 import type { AgentPlace, AgentWork, Report, StreamReader } from '../hosts/worker-types';
 import { WORKER_ADAPTERS } from '../hosts/workers';
 import { hookCommand } from '../install/command';
+import { forEachLine } from '../text/lines';
 import { truncate } from '../text/plain';
 import { METERED_VARIABLE } from './metered';
 import { runProcess } from './process/run-process';
@@ -85,15 +85,15 @@ export async function runAgent(
 
 function readEvents(stdout: Readable, reader: StreamReader, report: Report, givingUp: AbortController): void {
   let repeatedBytes = 0;
-  createInterface({ input: stdout }).on('line', (line) => {
+  void forEachLine(stdout, (line) => {
     const event = parseJson(line);
     if (!isRecord(event)) report({ type: 'log', text: `${line}\n` });
     else if (!reader.read(event)) repeatedBytes += Buffer.byteLength(line) + 1;
     if (reader.hasGivenUp) givingUp.abort();
   });
   // By the chunk, so that a line without an end counts too.
-  stdout.on('data', (chunk: Buffer) => {
-    report({ type: 'usage', amounts: { output_bytes: chunk.length - repeatedBytes } });
+  stdout.on('data', (chunk: string) => {
+    report({ type: 'usage', amounts: { output_bytes: Buffer.byteLength(chunk) - repeatedBytes } });
     repeatedBytes = 0;
   });
 }

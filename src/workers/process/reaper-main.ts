@@ -1,13 +1,13 @@
 // Outlives the process that runs workers, and ends them if that one is killed: its end closes this standard input.
-import { createInterface } from 'node:readline';
+import { forEachLine } from '../../text/lines';
 import { endTree } from './end-tree';
 import type { ReaperMessage } from './reaper';
 import type { TreeIdentity } from './tree';
 
 const trees = new Map<string, TreeIdentity>();
-for await (const line of createInterface({ input: process.stdin })) {
+await forEachLine(process.stdin, (line) => {
   const message: ReaperMessage = JSON.parse(line);
   if ('watch' in message) trees.set(message.watch.marker, message.watch);
   else trees.delete(message.forget);
-}
+});
 await Promise.all([...trees.values()].map(endTree));

@@ -1,9 +1,9 @@
-import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { messageOf, UserError } from '../../../errors';
 import type { Explanation } from '../../../hook/explain';
 import { DEFAULT_HOST, type HostName } from '../../../hosts/hook-adapters';
 import type { CallClass } from '../../../shell/types';
+import { forEachLine } from '../../../text/lines';
 import { plainText } from '../../../text/plain';
 import { hostOption, jsonOption } from '../../arguments';
 import { colours, print, printJson } from '../../output';
@@ -37,11 +37,11 @@ export function explainCommand(program: Command): void {
     });
 }
 
-async function explainLines(explain: (line: string) => Explanation): Promise<void> {
+function explainLines(explain: (line: string) => Explanation): Promise<void> {
   let number = 0;
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+  return forEachLine(process.stdin, (line) => {
     number += 1;
-    if (line.trim() === '') continue;
+    if (line.trim() === '') return;
     try {
       print(JSON.stringify(explain(line)));
     } catch (error) {
@@ -50,7 +50,7 @@ async function explainLines(explain: (line: string) => Explanation): Promise<voi
       print(JSON.stringify({ class: null, reason, error: reason }));
       process.exitCode = 1;
     }
-  }
+  });
 }
 
 function printExplanation({ class: callClass, kind, reason, parts }: Explanation): void {
