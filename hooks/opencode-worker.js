@@ -1,14 +1,35 @@
 // The plugin of a job's OpenCode worker. It adds the job's grants to the person's rules, which only OpenCode can
 // resolve, and writes to the stream what that leaves out: a call's start, retries, and the steps of subagents.
+// It also lets a command that starts a server return.
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+// A single `&`, as opposed to `&&`, `2>&1`, `&>` and `|&`.
+const STARTS_IN_BACKGROUND = /(?<![&<>|])&(?![&>])/;
+const MAX_OUTPUT = 30_000;
 
 export const OrchestratorWorker = async () => {
   const subagents = new Set();
+  const outputFiles = new Map();
   return {
     async config(config) {
       const grants = JSON.parse(process.env.ORCHESTRATOR_OPENCODE_GRANTS ?? '{}');
       const rules = asPatterns(config.permission);
       for (const [tool, patterns] of Object.entries(grants)) grant(rules, tool, patterns);
       config.permission = rules;
+    },
+    // OpenCode waits until a command's output is closed, and a background process would keep it open for ever.
+    async 'tool.execute.before'({ tool, callID }, { args }) {
+      if (tool !== 'bash' || !STARTS_IN_BACKGROUND.test(args.command)) return;
+      const file = join(process.env.ORCHESTRATOR_OPENCODE_SCRATCH, `output-${randomUUID()}`);
+      outputFiles.set(callID, file);
+      args.command = `{ ${args.command}\n} >>'${file.replaceAll("'", "'\\''")}' 2>&1`;
+    },
+    async 'tool.execute.after'({ callID }, result) {
+      const file = outputFiles.get(callID);
+      const printed = file && existsSync(file) ? readFileSync(file, 'utf8').slice(-MAX_OUTPUT) : '';
+      if (printed) result.output = printed + result.output.replace(/^\(no output\)/, '');
     },
     async event({ event: { type, properties } }) {
       const { info, status, part } = properties ?? {};

@@ -13,7 +13,7 @@ const name = z.string().min(1).max(500);
 const commit = z.string().regex(/^[0-9a-f]{40}$/, 'expected the id of a commit');
 
 const eventSchema: z.ZodType<AttemptEvent> = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.literal('started') }),
+  z.strictObject({ type: z.enum(['started', 'idle', 'busy']) }),
   z.strictObject({ type: z.literal('usage'), amounts: z.partialRecord(z.enum(MEASURES), z.number()) }),
   z.strictObject({ type: z.literal('log'), text: z.string() }),
   z.strictObject({ type: z.literal('tool-start'), id: z.string(), continues: z.string().optional() }),

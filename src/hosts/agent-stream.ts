@@ -63,6 +63,17 @@ export class AgentStream {
     this.report({ type: 'tool-end', id });
   }
 
+  /** The command of a shell call that is under way. */
+  commandOf(id: string): string | undefined {
+    const action = this.openCalls.get(id)?.action;
+    return action?.type === 'shell' ? action.command : undefined;
+  }
+
+  /** The commands of all shell calls that are under way. */
+  openCommands(): string[] {
+    return [...this.openCalls.keys()].flatMap((id) => this.commandOf(id) ?? []);
+  }
+
   refuse(call: ToolCall, isByHook = false): void {
     for (const rule of rulesForCall(call)) this.refused.add(isByHook ? rule + OUT_OF_REACH : rule);
   }

@@ -91,6 +91,10 @@ export type Report = (event: AttemptEvent | { type: 'edited'; paths: string[] })
 export interface StreamReader {
   /** Takes one line. Gives `false` for one that only repeats what others carry, and so doesn't count as output. */
   read(line: Record<string, unknown>): boolean;
+  /** Takes one line of standard error, for a host that tells something only there. */
+  readDiagnostic?(line: string): void;
+  /** The agent's background commands, while it has given its report and nothing else keeps the host from exiting. */
+  readonly leftRunning?: string[];
   /** Set when the host keeps retrying a failing API. It is then ended, and `finish` names the failure. */
   readonly hasGivenUp?: boolean;
   /** `undefined` if the stream never said how the run ended. */

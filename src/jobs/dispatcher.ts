@@ -19,10 +19,14 @@ export interface AttemptSpec {
 
 export type AttemptEvent =
   | { type: 'started' }
+  /** The agent has given its report, and only its background commands keep its host from exiting. */
+  | { type: 'idle' }
+  /** An idle agent is at work again, as when such a command has ended. */
+  | { type: 'busy' }
   | { type: 'usage'; amounts: Amounts }
   /** Redacted text for the attempt's log. */
   | { type: 'log'; text: string }
-  /** What the tool timeout applies to: a tool call, or a background command, which `continues` its call's clock. */
+  /** What the tool timeout applies to: a tool call, or a command that outlives its call and `continues` its clock. */
   | { type: 'tool-start'; id: string; continues?: string }
   | { type: 'tool-end'; id: string }
   /** A tool call that was made. It costs nothing more if the worker's hook has asked for it under the same id. */

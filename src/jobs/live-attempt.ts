@@ -6,6 +6,9 @@ import type { AttemptRecord } from './records';
 import type { Services } from './services';
 import { addAmounts, addUnknown } from './usage';
 
+// Long enough for a short command to end and wake its agent. A server never would.
+const IDLE_GRACE_MS = 10_000;
+
 /** One worker as the coordinator sees it: its timeouts, its tool calls and the jobs that it has made. */
 export class LiveAttempt {
   /** Set once it is dispatched. */
@@ -15,6 +18,8 @@ export class LiveAttempt {
   /** By tool call; the task's own is under `undefined`. */
   private readonly countdowns = new Map<string | undefined, Countdown>();
   private readonly toolCalls = new Map<string, boolean>();
+  /** Set while the agent is idle. */
+  private grace?: Countdown;
   private timedOut?: Ending;
 
   constructor(
@@ -79,6 +84,10 @@ export class LiveAttempt {
       case 'started':
         if (this.timeoutSeconds) this.startCountdown(undefined, this.timeoutSeconds, 'task_timeout', 'the task');
         break;
+      case 'idle':
+      case 'busy':
+        this.setIdle(event.type === 'idle');
+        break;
       case 'tool-start':
         if (event.continues) this.moveCountdown(event.continues, event.id);
         this.startCountdown(event.id, toolSeconds, 'tool_timeout', 'a tool call');
@@ -104,10 +113,19 @@ export class LiveAttempt {
   private startCountdown(id: string | undefined, seconds: number, code: Ending['code'], what: string): void {
     if (this.countdowns.has(id)) return;
     const ring = (): void => {
-      if (!this.isOver) this.timedOut = { code, message: `${what} took more than ${seconds} s` };
+      // An idle agent has reported in time.
+      const isDone = code === 'task_timeout' && this.grace !== undefined;
+      if (!this.isOver && !isDone) this.timedOut = { code, message: `${what} took more than ${seconds} s` };
       this.controller.abort();
     };
     this.countdowns.set(id, new Countdown(this.services.clock, seconds * 1000, ring));
+    this.updateCountdowns();
+  }
+
+  // The end of the grace is no timeout: the worker is stopped, and the outcome is the agent's own.
+  private setIdle(isIdle: boolean): void {
+    this.grace?.stop();
+    this.grace = isIdle ? new Countdown(this.services.clock, IDLE_GRACE_MS, () => this.controller.abort()) : undefined;
     this.updateCountdowns();
   }
 
@@ -118,9 +136,9 @@ export class LiveAttempt {
   }
 
   private updateCountdowns(): void {
-    for (const countdown of this.countdowns.values()) {
-      if (this.isOver || this.children.size > 0) countdown.stop();
-      else countdown.run();
+    for (const countdown of [...this.countdowns.values(), this.grace]) {
+      if (this.isOver || this.children.size > 0) countdown?.stop();
+      else countdown?.run();
     }
   }
 }

@@ -4,6 +4,8 @@ import type { TaskSpec } from './records';
 import { levelName } from './recursion';
 
 const MAX_EARLIER_OUTPUT = 2000;
+const BACKGROUND_COMMANDS =
+  'Background commands are stopped when you end your turn, so wait for any whose result you need before you do.';
 
 export function canDelegate({ record: { depth, terms } }: LiveJob): boolean {
   return depth < terms.max_recursion_depth;
@@ -35,7 +37,7 @@ export function workerBriefing(job: LiveJob, isReadOnly: boolean): string {
     : 'Do the work yourself: this is the deepest level.';
   return [
     `You are a worker at the level "${levelName(depth)}" of a delegated job, and nobody can answer questions.`,
-    ...(isReadOnly ? ['Only read: change nothing.'] : [place, delegation]),
+    ...(isReadOnly ? ['Only read: change nothing.'] : [place, delegation, BACKGROUND_COMMANDS]),
     'End with a brief report: what you did or found, what you verified, and what is left.',
   ].join(' ');
 }

@@ -74,7 +74,7 @@ export class Execution implements RunningAttempt {
     const done = await this.perform().catch(
       (error): WorkOutcome => ({ code: 'task_failed', message: messageOf(error), output: '' }),
     );
-    const { madeChanges: _, ...outcome } = await this.finalise(done);
+    const { madeChanges: _, leftRunning: __, ...outcome } = await this.finalise(done);
     log.close();
     return {
       ...outcome,
@@ -125,16 +125,23 @@ export class Execution implements RunningAttempt {
     const deleted = discard(this.folders.own);
     // A stop promises that nothing is left. A result needn't wait for that.
     if (this.work.signal.aborted) await deleted;
-    return { ...done, ...this.ignoredNote(ignored), ...this.refusalEnding(done, result), result };
+    const message = [done.message, this.stoppedNote(done), this.ignoredNote(ignored)].filter(Boolean).join('; ');
+    return { ...done, message: message || undefined, ...this.refusalEnding(done, result), result };
+  }
+
+  // Or a report that says "the server is running" would be believed.
+  private stoppedNote({ leftRunning = [] }: WorkOutcome): string | undefined {
+    const commands = [...new Set(leftRunning)].map((command) => this.work.log.redact(command));
+    return commands.length > 0 ? `stopped what it left running: ${someOf(commands)}` : undefined;
   }
 
   // Or "no changes" would hide that its work is gone.
-  private ignoredNote(ignored: string[]): Partial<Outcome> {
+  private ignoredNote(ignored: string[]): string | undefined {
     const before = new Set(this.ignoredAfterSetup);
     const { work } = this.spec;
     const copied = (work.type === 'agent' && work.setup?.ignoredFiles) || [];
     const written = ignored.filter((name) => !before.has(name) && !copied.some(({ path }) => isInside(path, name)));
-    return written.length > 0 ? { message: `not kept, as git ignores it: ${someOf(written)}` } : {};
+    return written.length > 0 ? `not kept, as git ignores it: ${someOf(written)}` : undefined;
   }
 
   // A host reports success even when it refused the agent all that it tried.

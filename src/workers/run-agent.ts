@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Readable } from 'node:stream';
-import { isRecord } from '../config/json-file';
-import type { AgentPlace, AgentWork, Report, StreamReader } from '../hosts/worker-types';
+import type { AgentPlace, AgentWork, Report } from '../hosts/worker-types';
 import { WORKER_ADAPTERS } from '../hosts/workers';
 import { hookCommand } from '../install/command';
-import { forEachLine } from '../text/lines';
 import { truncate } from '../text/plain';
+import { followAgent, parseJson } from './follow-agent';
 import { METERED_VARIABLE } from './metered';
 import { runProcess } from './process/run-process';
 import { adviceFor } from './refusal-advice';
@@ -50,7 +48,7 @@ export async function runAgent(
     program,
     signal: AbortSignal.any([context.signal, givingUp.signal]),
     listen(stdout, stderr) {
-      readEvents(stdout, reader, report, givingUp);
+      followAgent({ stdout, stderr }, reader, report, { signal: context.signal, giveUp: () => givingUp.abort() });
       stderrEnd = log.follow([stderr], MAX_STDERR);
     },
   });
@@ -77,31 +75,9 @@ export async function runAgent(
     ...rest,
     refused: [...new Set(rest.refused.map((rule) => adviceFor(rule, work.rules, place)))],
     unknown: [...rest.unknown, ...unreported],
+    leftRunning: reader.leftRunning?.length ? reader.leftRunning : exit.leftRunning,
     output: truncate(log.redact(text), MAX_OUTPUT),
     structured:
       work.outputSchema && (structured ?? parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))),
   };
-}
-
-function readEvents(stdout: Readable, reader: StreamReader, report: Report, givingUp: AbortController): void {
-  let repeatedBytes = 0;
-  void forEachLine(stdout, (line) => {
-    const event = parseJson(line);
-    if (!isRecord(event)) report({ type: 'log', text: `${line}\n` });
-    else if (!reader.read(event)) repeatedBytes += Buffer.byteLength(line) + 1;
-    if (reader.hasGivenUp) givingUp.abort();
-  });
-  // By the chunk, so that a line without an end counts too.
-  stdout.on('data', (chunk: string) => {
-    report({ type: 'usage', amounts: { output_bytes: Buffer.byteLength(chunk) - repeatedBytes } });
-    repeatedBytes = 0;
-  });
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

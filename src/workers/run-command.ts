@@ -12,5 +12,5 @@ export async function runCommand(command: string, context: WorkContext): Promise
       output = context.log.follow([stdout, stderr], MAX_OUTPUT);
     },
   });
-  return { ...endingOfExit(exit), output: output() };
+  return { ...endingOfExit(exit), output: output(), leftRunning: exit.leftRunning };
 }

@@ -17,7 +17,7 @@ export interface WorkContext extends Pick<ProcessRequest, 'marker' | 'signal' | 
   onEdit(paths: string[]): void;
 }
 
-export type WorkOutcome = Omit<Outcome, 'result'> & { madeChanges?: boolean };
+export type WorkOutcome = Omit<Outcome, 'result'> & Pick<Exit, 'leftRunning'> & { madeChanges?: boolean };
 
 /** How a process ended, going by its exit alone. */
 export function endingOfExit({ exitCode, signal, startFault }: Exit): Ending {

@@ -65,6 +65,7 @@ export const streamEvent = z.discriminatedUnion('type', [
     subtype: z.string(),
     task_id: looseText,
     task_type: looseText,
+    description: looseText,
     tool_use_id: looseText,
     retry_delay_ms: count,
     error: looseText,

@@ -2,6 +2,7 @@ import { isRecord } from '../../config/json-file';
 import { type Code, codeOfStatus } from '../../jobs/codes';
 import { AgentStream } from '../agent-stream';
 import type { AgentEnding, Report, StreamReader } from '../worker-types';
+import { BackgroundTasks } from './background-tasks';
 import { type Block, type Result, type StreamEvent, streamEvent } from './stream-events';
 import { StreamMeter } from './stream-meter';
 import { actionOf } from './tools';
@@ -21,13 +22,20 @@ const TERMINAL_CODES: Record<string, Code> = {
 export class ClaudeStreamReader implements StreamReader {
   private readonly meter: StreamMeter;
   private readonly stream: AgentStream;
+  private readonly background: BackgroundTasks;
   private readonly refusedByHook = new Set<string>();
+  private isInTurn = true;
   private result?: Result;
   private retryAfterMs?: number;
 
-  constructor(private readonly report: Report) {
+  constructor(report: Report) {
+    this.background = new BackgroundTasks(report);
     this.stream = new AgentStream(report, (tool, input) => ({ tool, action: actionOf(tool, input) }));
     this.meter = new StreamMeter((amounts) => this.stream.spend(amounts));
+  }
+
+  get leftRunning(): string[] {
+    return !this.isInTurn && this.meter.isSettled ? this.background.onlyCommands : [];
   }
 
   read(line: Record<string, unknown>): boolean {
@@ -62,7 +70,9 @@ export class ClaudeStreamReader implements StreamReader {
     if (message.model !== SYNTHETIC_MODEL) this.meter.message(message.id, message.model, message.usage);
     for (const { type, text, id, name, input } of message.content) {
       this.stream.log(text);
-      if (type === 'tool_use' && id && name) this.stream.startCall(id, name, input);
+      if (type !== 'tool_use' || !id || !name) continue;
+      this.stream.startCall(id, name, input);
+      this.background.noteCall(id, name, input);
     }
   }
 
@@ -73,27 +83,21 @@ export class ClaudeStreamReader implements StreamReader {
     this.stream.endCall(id, is_error ? 'failed' : 'done', texts.join('\n'));
   }
 
-  private readSystem({
-    subtype,
-    task_id = '',
-    task_type,
-    tool_use_id,
-    retry_delay_ms,
-    error,
-  }: StreamEvent<'system'>): void {
+  private readSystem(event: StreamEvent<'system'>): void {
+    const { subtype } = event;
     if (subtype === 'api_retry') {
-      this.retryAfterMs = retry_delay_ms;
+      this.retryAfterMs = event.retry_delay_ms;
       this.stream.spend({ model_calls: 1 });
-      this.stream.log(`The model's API failed (${error}); Claude Code tries again.`);
+      this.stream.log(`The model's API failed (${event.error}); Claude Code tries again.`);
     }
-    // A command in the background outlives its call's result, and stays on the call's clock.
-    if (subtype === 'task_started' && task_type === 'local_bash')
-      this.report({ type: 'tool-start', id: task_id, continues: tool_use_id });
-    if (subtype === 'task_notification') this.report({ type: 'tool-end', id: task_id });
+    if (subtype === 'init') this.isInTurn = true;
+    if (subtype === 'task_started') this.background.start(event);
+    if (subtype === 'task_notification') this.background.end(event);
   }
 
   private readResult(result: Result): void {
     this.result = result;
+    this.isInTurn = false;
     this.meter.settle(result);
     if (result.api_error_status) this.stream.spend({ model_calls: 1 });
     for (const { tool_name, tool_use_id = '', tool_input } of result.permission_denials)

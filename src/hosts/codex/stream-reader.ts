@@ -33,6 +33,10 @@ export class CodexStreamReader implements StreamReader {
     this.stream = new AgentStream(report, callOf);
   }
 
+  get leftRunning(): string[] {
+    return this.isComplete ? this.stream.openCommands() : [];
+  }
+
   read({ type, item, usage, error, message }: Record<string, unknown>): boolean {
     if (type === 'item.started' || type === 'item.completed') this.readItem(item, type === 'item.completed');
     if (type === 'error') this.readError(String(message));

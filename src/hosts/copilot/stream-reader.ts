@@ -2,6 +2,7 @@ import { isRecord, readJsonObject } from '../../config/json-file';
 import { AgentStream, numberAt, sumOf, TOKENS } from '../agent-stream';
 import { textAt, valueAt } from '../payload';
 import type { AgentEnding, Report, StreamReader } from '../worker-types';
+import { BackgroundTasks } from './background-tasks';
 import { copilotCall } from './hook';
 
 // Copilot has no setting for its retries. After a 401 it makes this many calls itself, to renew its token.
@@ -14,8 +15,10 @@ const REPEATS = /_delta$|partial_result$/;
 export class CopilotStreamReader implements StreamReader {
   hasGivenUp = false;
   private readonly stream: AgentStream;
+  private readonly background = new BackgroundTasks();
   private failedCalls = 0;
   private hasAnswered = false;
+  private isIdle = false;
   private exitCode?: number;
 
   constructor(
@@ -23,6 +26,10 @@ export class CopilotStreamReader implements StreamReader {
     private readonly usageFile: string,
   ) {
     this.stream = new AgentStream(report, copilotCall);
+  }
+
+  get leftRunning(): string[] {
+    return this.isIdle ? this.background.onlyCommands : [];
   }
 
   read(line: Record<string, unknown>): boolean {
@@ -34,6 +41,7 @@ export class CopilotStreamReader implements StreamReader {
       this.stream.startCall(id, textAt(data, 'toolName') ?? '', valueAt(data, 'arguments'));
     if (type === 'tool.execution_complete') this.readToolResult(id, data);
     if (type === 'result') this.exitCode = numberAt(line, 'exitCode') ?? 0;
+    this.background.read(type, data);
     if (!agentId && !this.hasGivenUp) this.readMainAgent(type, data);
     return !REPEATS.test(String(type));
   }
@@ -41,14 +49,22 @@ export class CopilotStreamReader implements StreamReader {
   finish({ stderr }: { stderr: string }): AgentEnding | undefined {
     if (this.exitCode) this.stream.failure ??= { message: `Copilot exited with ${this.exitCode}` };
     else if (NO_CREDENTIALS.test(stderr)) this.stream.failure = { message: stderr, status: 401 };
-    // It gives a result when it is stopped, too.
-    else if (!this.hasGivenUp && (this.exitCode === undefined || !this.hasAnswered)) return undefined;
+    else if (!this.hasGivenUp && !this.hasFinished) return undefined;
     const ending = this.stream.ending(this.spendTokens() ? [] : TOKENS);
     return { ...ending, refused: [...new Set(ending.refused.map(asCopilotMatches))] };
   }
 
+  private get hasFinished(): boolean {
+    // It gives a result when it is stopped, too.
+    return this.leftRunning.length > 0 || (this.exitCode !== undefined && this.hasAnswered);
+  }
+
   private readMainAgent(type: unknown, data: unknown): void {
-    if (type === 'model.call_start') this.hasAnswered = false;
+    if (type === 'assistant.idle') this.isIdle = true;
+    if (type === 'model.call_start') {
+      this.hasAnswered = false;
+      this.isIdle = false;
+    }
     if (type === 'assistant.message') {
       this.hasAnswered = [valueAt(data, 'toolRequests') ?? []].flat().length === 0;
       this.stream.text = textAt(data, 'content') ?? this.stream.text;
@@ -69,6 +85,7 @@ export class CopilotStreamReader implements StreamReader {
   private readToolResult(id: string, data: unknown): void {
     const output = textAt(data, 'result', 'content') ?? textAt(data, 'error', 'message') ?? '';
     const failure = textAt(data, 'error', 'code') === 'denied' && !output.startsWith(BY_A_HOOK) ? 'refused' : 'failed';
+    this.background.readResult(output, this.stream.commandOf(id));
     this.stream.endCall(id, valueAt(data, 'success') ? 'done' : failure, output);
   }
 

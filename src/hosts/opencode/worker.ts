@@ -68,6 +68,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
       OPENCODE_CONFIG_CONTENT: JSON.stringify(configOf(work, place)),
       // Our timeouts end a command, and they know not to count a wait for a child job.
       OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS: String(Math.ceil(work.secondsLeft * 1000)),
+      ORCHESTRATOR_OPENCODE_SCRATCH: place.scratch,
       ORCHESTRATOR_OPENCODE_GRANTS: JSON.stringify(patternsByTool(work)),
     },
     input: briefedPrompt(work),

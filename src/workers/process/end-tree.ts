@@ -11,13 +11,15 @@ interface Ending {
   tree: ProcessTree;
   since?: number;
   warned: Set<number>;
-  resolve(): void;
+  /** The commands that were running at first. */
+  commands?: string[];
+  resolve(commands: string[]): void;
 }
 
 const endings = new Set<Ending>();
 
-/** Ends all of an attempt's processes: SIGTERM, two seconds of grace, then SIGKILL. */
-export function endTree(identity: TreeIdentity): Promise<void> {
+/** Ends all of an attempt's processes: SIGTERM, two seconds of grace, then SIGKILL. Gives what they were running. */
+export function endTree(identity: TreeIdentity): Promise<string[]> {
   return new Promise((resolve) => {
     if (endings.size === 0) setImmediate(sweep);
     endings.add({ tree: new ProcessTree(identity), warned: new Set(), resolve });
@@ -30,7 +32,7 @@ function sweep(): void {
   for (const ending of endings) {
     if (pressOn(ending, processes)) continue;
     endings.delete(ending);
-    ending.resolve();
+    ending.resolve(ending.commands ?? []);
   }
   if (endings.size > 0) setTimeout(sweep, SWEEP_MS);
 }
@@ -40,12 +42,19 @@ function pressOn(ending: Ending, processes: ProcessInfo[]): boolean {
   ending.since ??= performance.now();
   const elapsed = performance.now() - ending.since;
   const { members, isUncertain } = ending.tree.membersAmong(processes);
+  if (members.length > 0) ending.commands ??= commandsOf(members);
   for (const { pid, start } of members) {
     if (elapsed >= GRACE_MS) signal(pid, start, ['SIGKILL']);
     else if (!ending.warned.has(pid)) signal(pid, start, ['SIGTERM', 'SIGCONT']);
     ending.warned.add(pid);
   }
   return members.length > 0 ? elapsed < GIVE_UP_MS : isUncertain && elapsed < UNCERTAIN_MS;
+}
+
+// A process with children is mostly a shell or a launcher, whose child says more.
+function commandsOf(members: ProcessInfo[]): string[] {
+  const parents = new Set(members.map(({ parent }) => parent));
+  return members.flatMap(({ pid, command }) => (parents.has(pid) ? [] : command() || []));
 }
 
 function signal(pid: number, start: number, names: NodeJS.Signals[]): void {

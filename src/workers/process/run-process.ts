@@ -27,6 +27,8 @@ export interface ProcessRequest {
 export interface Exit {
   exitCode?: number;
   signal?: string;
+  /** The commands that it left running as it exited, which were then ended. */
+  leftRunning?: string[];
   /** Why the program could not be started. */
   startFault?: { code?: string; message: string };
 }
@@ -59,11 +61,16 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   for (const stream of [stdout, stderr]) dropFloodAfterStop(stream, signal);
 
   await Promise.race([exited, aborted(signal)]);
-  await endTree(tree);
+  const wasStopped = signal.aborted;
+  const ended = await endTree(tree);
   reaper.forget(marker);
   await Promise.race([subprocess, delay(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of [stdout, stderr]) stream.destroy();
-  return { exitCode: subprocess.exitCode ?? undefined, signal: subprocess.signalCode ?? undefined };
+  return {
+    exitCode: subprocess.exitCode ?? undefined,
+    signal: subprocess.signalCode ?? undefined,
+    leftRunning: wasStopped ? [] : ended,
+  };
 }
 
 function aborted(signal: AbortSignal): Promise<unknown> {

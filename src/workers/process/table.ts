@@ -12,6 +12,8 @@ export interface ProcessInfo {
   isZombie: boolean;
   /** Its attempt's marker; `null` while it is replacing its program, when nothing can be read. */
   marker(): string | null | undefined;
+  /** Its program and arguments. */
+  command(): string;
 }
 
 /** The machine's processes, or only `pid`. */
@@ -49,6 +51,8 @@ export const readPsOutput: ProcessTable = (pid) => {
     start: Date.parse(started),
     isZombie: state.startsWith('Z'),
     marker: () => MARKER.exec(command)?.[1],
+    // The environment follows the arguments, with nothing between them.
+    command: () => command.replace(/ \w+=.*/, ''),
   }));
 };
 
@@ -66,7 +70,8 @@ function readProcEntry(pid: number): ProcessInfo[] {
     environment ??= readProcFile(pid, 'environ');
     return environment === '' ? null : MARKER.exec(environment?.replaceAll(' ', '') ?? '')?.[1];
   };
-  return [{ pid, parent: field(4), session: field(6), start: field(22), isZombie: fields[0] === 'Z', marker }];
+  const command = (): string => (readProcFile(pid, 'cmdline') ?? '').replaceAll('\0', ' ').trim();
+  return [{ pid, parent: field(4), session: field(6), start: field(22), isZombie: fields[0] === 'Z', marker, command }];
 }
 
 // It may have gone, or be another user's.

@@ -1,0 +1,37 @@
+import { textAt, valueAt } from '../payload';
+import type { Report } from '../worker-types';
+import type { StreamEvent } from './stream-events';
+
+/** The commands and subagents that Claude Code runs beside its agent. It doesn't exit while there are any. */
+export class BackgroundTasks {
+  /** By tool call. `isAwaited` is unset where the agent itself asked for the background. */
+  private readonly calls = new Map<string, { command?: string; isAwaited: boolean }>();
+  /** By task, its command. A subagent or a workflow has none. */
+  private readonly running = new Map<string, string | undefined>();
+
+  constructor(private readonly report: Report) {}
+
+  /** The running commands, unless something else runs too, whose end would wake the agent. */
+  get onlyCommands(): string[] {
+    const tasks = [...this.running.values()];
+    return tasks.every((command) => command !== undefined) ? tasks : [];
+  }
+
+  noteCall(id: string, tool: string, input: unknown): void {
+    const isAwaited = tool !== 'Monitor' && !valueAt(input, 'run_in_background');
+    this.calls.set(id, { command: textAt(input, 'command'), isAwaited });
+  }
+
+  start({ task_id = '', task_type, tool_use_id = '', description = '' }: StreamEvent<'system'>): void {
+    const isCommand = task_type === 'local_bash';
+    const { command = description, isAwaited = true } = this.calls.get(tool_use_id) ?? {};
+    this.running.set(task_id, isCommand ? command : undefined);
+    // A slow command that the host moved aside stays on its call's clock. A server may run as long as its agent.
+    if (isCommand && isAwaited) this.report({ type: 'tool-start', id: task_id, continues: tool_use_id });
+  }
+
+  end({ task_id = '' }: StreamEvent<'system'>): void {
+    this.running.delete(task_id);
+    this.report({ type: 'tool-end', id: task_id });
+  }
+}
