@@ -1,7 +1,7 @@
-import { type Code, codeOfStatus } from '../jobs/codes';
 import type { Amounts, Measure } from '../jobs/usage';
 import { OUT_OF_REACH } from '../jobs/wording';
 import type { ToolCall } from '../policy/types';
+import { type ApiFailure, endingOfFailure } from './api-failure';
 import { toolCallLine, toolResultLine } from './log-lines';
 import { valueAt } from './payload';
 import { mayChangeFiles, rulesForCall } from './refusals';
@@ -9,21 +9,12 @@ import type { AgentEnding, Report } from './worker-types';
 
 export const TOKENS: Measure[] = ['input_tokens', 'output_tokens'];
 
-// An error's words, for hosts that give no status. The first match counts.
-const CODES_IN_WORDS: [RegExp, Code][] = [
-  [/rate.?limit|too many requests|usage limit|quota/i, 'rate_limited'],
-  [/overloaded|high demand|at capacity|unavailable|server error/i, 'overloaded'],
-  [/connect|network|fetch failed|socket|timed out|ECONN|ENOTFOUND/i, 'network'],
-  [/unauthori[sz]ed|authenticat|api.?key|log ?in\b|sign ?in\b/i, 'auth_failed'],
-];
-const STATUS_IN_WORDS = /(?:status|error|code|HTTP)\W{1,3}([45]\d\d)\b/i;
-
 /** What every host's reader keeps and reports while an agent runs. */
 export class AgentStream {
   /** The agent's last message. */
   text = '';
   /** Why the run has failed, unless it recovers. */
-  failure?: { message: string; status?: number; retryAfterMs?: number; otherwise?: Code };
+  failure?: ApiFailure;
   private readonly openCalls = new Map<string, ToolCall>();
   private readonly refused = new Set<string>();
   private madeChanges = false;
@@ -82,14 +73,7 @@ export class AgentStream {
     const { failure, madeChanges } = this;
     const facts = { unknown, refused: [...this.refused], madeChanges };
     if (!failure) return { code: 'ok', text: this.text, ...facts };
-    const {
-      message,
-      retryAfterMs,
-      otherwise = 'task_failed',
-      status = Number(STATUS_IN_WORDS.exec(message)?.[1]),
-    } = failure;
-    const code = status ? codeOfStatus(status) : CODES_IN_WORDS.find(([words]) => words.test(message))?.[1];
-    return { code: code ?? otherwise, message, retryAfterMs, text: '', ...facts };
+    return { ...endingOfFailure(failure), text: '', ...facts };
   }
 
   /** A model may send input that the tool's own schema refuses. */

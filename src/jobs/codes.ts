@@ -10,6 +10,7 @@ export const CODES = [
   'invalid_output',
   'conflict',
   'task_failed',
+  'quota_exhausted',
   'auth_failed',
   'invalid_request',
   'worker_not_found',
@@ -47,6 +48,7 @@ export class Refusal extends Error {
 /** The code for an HTTP status from a model's API. */
 export function codeOfStatus(status: number): Code {
   if (status === 429) return 'rate_limited';
+  if (status === 402) return 'quota_exhausted';
   if (status === 401 || status === 403) return 'auth_failed';
   if (status === 408) return 'network';
   return status >= 500 ? 'overloaded' : 'invalid_request';

@@ -14,6 +14,7 @@ const RULES: Record<Code, Rule> = {
   conflict: 'once',
   ok: 'never',
   task_failed: 'never',
+  quota_exhausted: 'never',
   auth_failed: 'never',
   invalid_request: 'never',
   worker_not_found: 'never',

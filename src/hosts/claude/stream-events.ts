@@ -70,6 +70,10 @@ export const streamEvent = z.discriminatedUnion('type', [
     retry_delay_ms: count,
     error: looseText,
   }),
+  z.object({
+    type: z.literal('rate_limit_event'),
+    rate_limit_info: z.object({ status: looseText, resetsAt: z.optional(z.number()) }),
+  }),
   result,
 ]);
 

@@ -1,6 +1,7 @@
 import { isRecord } from '../../config/json-file';
-import { type Code, codeOfStatus } from '../../jobs/codes';
+import type { Code } from '../../jobs/codes';
 import { AgentStream } from '../agent-stream';
+import type { ApiFailure } from '../api-failure';
 import type { AgentEnding, Report, StreamReader } from '../worker-types';
 import { BackgroundTasks } from './background-tasks';
 import { type Block, type Result, type StreamEvent, streamEvent } from './stream-events';
@@ -10,6 +11,9 @@ import { actionOf } from './tools';
 // The host writes its own errors as a model's messages.
 const SYNTHETIC_MODEL = '<synthetic>';
 const HOOK_REFUSAL = /^PreToolUse:\S+ hook error/;
+// These stand in for a status where no request was made, or none was answered.
+const UNAUTHORIZED = 401;
+const REQUEST_TIMEOUT = 408;
 
 const TERMINAL_CODES: Record<string, Code> = {
   budget_exhausted: 'budget_exhausted',
@@ -26,7 +30,10 @@ export class ClaudeStreamReader implements StreamReader {
   private readonly refusedByHook = new Set<string>();
   private isInTurn = true;
   private result?: Result;
+  /** The delay of the host's own retry, until a call succeeds. */
   private retryAfterMs?: number;
+  /** When the plan's limit that has been reached is lifted. */
+  private resetsAt?: number;
 
   constructor(report: Report) {
     this.background = new BackgroundTasks(report);
@@ -43,6 +50,7 @@ export class ClaudeStreamReader implements StreamReader {
     if (event?.type === 'assistant') this.readAssistant(event);
     if (event?.type === 'user') for (const block of event.message.content) this.readToolResult(block);
     if (event?.type === 'system') this.readSystem(event);
+    if (event?.type === 'rate_limit_event') this.readLimit(event);
     if (event?.type === 'result') this.readResult(event);
     if (event?.type === 'stream_event' && event.event.usage) {
       this.meter.finalOutput(event.api_message_id ?? '', event.event.usage.output_tokens);
@@ -54,20 +62,34 @@ export class ClaudeStreamReader implements StreamReader {
     const { result } = this;
     // With work in the background, a result may be followed by more.
     if (!result || !this.meter.isSettled) return undefined;
-    const code = codeOfResult(result);
     const text = result.result ?? result.errors.join('\n');
+    const { is_error, terminal_reason = '' } = result;
+    const message = text || `Claude Code ended with ${terminal_reason}`;
+    if (terminal_reason === 'api_error') {
+      this.stream.failure = this.failureOf(result, message);
+      return this.stream.ending([]);
+    }
+    const ending = { ...this.stream.ending([]), structured: result.structured_output };
+    if (!is_error && terminal_reason === 'completed') return { ...ending, text };
+    return { ...ending, code: TERMINAL_CODES[terminal_reason] ?? 'task_failed', message };
+  }
+
+  private failureOf({ api_error, api_error_status }: Result, message: string): ApiFailure {
     return {
-      ...this.stream.ending([]),
-      code,
-      message: code === 'ok' ? undefined : text || `Claude Code ended with ${result.terminal_reason}`,
-      text: code === 'ok' ? text : '',
-      structured: result.structured_output,
-      retryAfterMs: this.retryAfterMs,
+      message,
+      status: api_error_status ?? (api_error === 'no_credential' ? UNAUTHORIZED : REQUEST_TIMEOUT),
+      retryAfterMs:
+        api_error === 'usage_limit_reached' && this.resetsAt ? this.resetsAt - Date.now() : this.retryAfterMs,
+      // It retries a 429 unless a plan's limit is reached or the API asks for a wait of over a minute.
+      isFinal: this.retryAfterMs === undefined,
     };
   }
 
   private readAssistant({ message }: StreamEvent<'assistant'>): void {
-    if (message.model !== SYNTHETIC_MODEL) this.meter.message(message.id, message.model, message.usage);
+    if (message.model !== SYNTHETIC_MODEL) {
+      this.meter.message(message.id, message.model, message.usage);
+      this.retryAfterMs = undefined;
+    }
     for (const { type, text, id, name, input } of message.content) {
       this.stream.log(text);
       if (type !== 'tool_use' || !id || !name) continue;
@@ -95,6 +117,10 @@ export class ClaudeStreamReader implements StreamReader {
     if (subtype === 'task_notification') this.background.end(event);
   }
 
+  private readLimit({ rate_limit_info: { status, resetsAt } }: StreamEvent<'rate_limit_event'>): void {
+    this.resetsAt = status === 'rejected' && resetsAt ? resetsAt * 1000 : undefined;
+  }
+
   private readResult(result: Result): void {
     this.result = result;
     this.isInTurn = false;
@@ -103,11 +129,4 @@ export class ClaudeStreamReader implements StreamReader {
     for (const { tool_name, tool_use_id = '', tool_input } of result.permission_denials)
       this.stream.refuse(this.stream.looseCall(tool_name, tool_input), this.refusedByHook.has(tool_use_id));
   }
-}
-
-function codeOfResult({ is_error, terminal_reason = '', api_error, api_error_status }: Result): Code {
-  if (!is_error && terminal_reason === 'completed') return 'ok';
-  if (terminal_reason !== 'api_error') return TERMINAL_CODES[terminal_reason] ?? 'task_failed';
-  if (api_error_status) return codeOfStatus(api_error_status);
-  return api_error === 'no_credential' ? 'auth_failed' : 'network';
 }

@@ -1,11 +1,15 @@
 import type { Action, ToolCall } from '../../policy/types';
 import { AgentStream, sumOf, TOKENS } from '../agent-stream';
+import { LONGEST_WAIT_MS } from '../api-failure';
 import { textAt, valueAt } from '../payload';
 import type { AgentEnding, Report, StreamReader } from '../worker-types';
 
 // Codex bounds its other retries itself, but waits for a network for ever.
 const WAITS_FOR_NETWORK = /waiting for network/;
 const MAX_WAITS = 2;
+/** Makes Codex log its retries. It waits as long as the API asks, even for hours, and says so nowhere else. */
+const RETRY_LOG = 'codex_core::responses_retry=warn';
+const LOGGED_RETRY = /responses_retry.* delay=([\d.]+)s .*http_status_code=(\d+)/;
 
 const CALLS = new Map<string, (item: unknown) => Action>([
   ['command_execution', (item) => ({ type: 'shell', command: textAt(item, 'command') ?? '', dialect: 'bash' })],
@@ -20,6 +24,11 @@ const CALLS = new Map<string, (item: unknown) => Action>([
   ['web_search', () => ({ type: 'lookup', kind: 'remote' })],
   ['collab_tool_call', () => ({ type: 'delegate' })],
 ]);
+
+/** A value of `RUST_LOG` with the log that the reader needs. */
+export function withRetryLog(levels = 'error'): string {
+  return `${levels},${RETRY_LOG}`;
+}
 
 /** Reads `codex exec --json`, which tells an error in words alone and leaves out what subagents use. */
 export class CodexStreamReader implements StreamReader {
@@ -46,6 +55,14 @@ export class CodexStreamReader implements StreamReader {
       this.stream.spend({ input_tokens: sumOf(usage, 'input_tokens'), output_tokens: sumOf(usage, 'output_tokens') });
     }
     return true;
+  }
+
+  readDiagnostic(line: string): void {
+    const [, seconds, status] = LOGGED_RETRY.exec(line) ?? [];
+    const retryAfterMs = Number(seconds ?? 0) * 1000;
+    if (retryAfterMs <= LONGEST_WAIT_MS) return;
+    this.stream.failure = { message: `the model's API answered ${status}`, status: Number(status), retryAfterMs };
+    this.hasGivenUp = true;
   }
 
   finish(): AgentEnding | undefined {

@@ -22,7 +22,7 @@ import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-typ
 import { readConfig } from './config';
 import { codexFolder } from './hook';
 import { type Restrictions, readRestrictions } from './restrictions';
-import { CodexStreamReader } from './stream-reader';
+import { CodexStreamReader, withRetryLog } from './stream-reader';
 
 type Config = Record<string, unknown>;
 
@@ -72,7 +72,11 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
       ...(work.model ? [`--model=${work.model}`] : []),
       '-',
     ],
-    env: { ...withoutVariables(place.env, SESSION_VARIABLE), ...(home && { CODEX_HOME: home }) },
+    env: {
+      ...withoutVariables(place.env, SESSION_VARIABLE),
+      ...(home && { CODEX_HOME: home }),
+      RUST_LOG: withRetryLog(place.env.RUST_LOG),
+    },
     input: briefedPrompt(
       isSandboxed && !hasRules ? { ...work, briefing: `${work.briefing} ${CANNOT_DELEGATE}` } : work,
     ),

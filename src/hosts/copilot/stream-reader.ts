@@ -76,6 +76,8 @@ export class CopilotStreamReader implements StreamReader {
     const cause = textAt(data, 'message') ?? textAt(data, 'errorMessage');
     this.stream.failure = {
       status,
+      // It retries a 429 unless the API asks for a long wait.
+      isFinal: type === 'session.error' && this.failedCalls === 1,
       message: cause ?? (status ? `the model's API answered ${status}` : "no connection to the model's API"),
     };
     this.stream.log(this.stream.failure.message);

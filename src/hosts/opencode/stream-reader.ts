@@ -1,4 +1,5 @@
 import { AgentStream, numberAt, sumOf, TOKENS } from '../agent-stream';
+import { LONGEST_WAIT_MS } from '../api-failure';
 import { textAt, valueAt } from '../payload';
 import type { AgentEnding, Report, StreamReader } from '../worker-types';
 import { opencodeCall } from './hook';
@@ -68,13 +69,11 @@ export class OpencodeStreamReader implements StreamReader {
     const message = `the model's API failed: ${textAt(retry, 'message')}`;
     this.stream.spend({ model_calls: 1 });
     this.stream.log(message);
-    if (sumOf(retry, 'attempt') <= OWN_RETRIES) return;
+    const retryAfterMs = Math.max(0, sumOf(retry, 'next') - Date.now());
+    const isLong = retryAfterMs > LONGEST_WAIT_MS;
+    if (sumOf(retry, 'attempt') <= OWN_RETRIES && !isLong) return;
     this.hasGivenUp = true;
-    // It retries only what may pass, so words that name no cause stand for an overload.
-    this.stream.failure = {
-      message,
-      otherwise: 'overloaded',
-      retryAfterMs: Math.max(0, sumOf(retry, 'next') - Date.now()),
-    };
+    // It retries only what may pass, so words that name no cause stand for a limit or an overload.
+    this.stream.failure = { message, retryAfterMs, otherwise: isLong ? 'rate_limited' : 'overloaded' };
   }
 }
