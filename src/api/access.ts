@@ -1,5 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { Refusal } from '../jobs/codes';
+import { earlierTasks } from '../jobs/earlier-tasks';
 import type { Engine } from '../jobs/engine';
 import type { LiveAttempt } from '../jobs/live-attempt';
 import type { JobRecord } from '../jobs/records';
@@ -33,8 +34,18 @@ function isSameSecret(given: string, secret: string): boolean {
   return timingSafeEqual(digest(given), digest(secret));
 }
 
-/** A job that the caller may see: for a worker, one that its attempt made, or one below that. */
-export function jobFor({ attempt }: Caller, id: string, engine: Engine): JobRecord {
+/** Whether the caller is a worker whose task comes after this one, and so may read what it printed. */
+export function comesAfter({ attempt }: Caller, jobId?: string, taskId?: string): boolean {
+  const earlier = attempt ? earlierTasks(attempt.job, attempt.spec.taskId) : [];
+  return earlier.some((each) => each.jobId === jobId && each.task.spec.id === taskId);
+}
+
+/**
+ * A job that the caller may use. A worker may use those that its attempt made, and read those of the tasks that it
+ * comes after. That takes in the jobs below them.
+ */
+export function jobFor(caller: Caller, id: string, engine: Engine, { method }: Route): JobRecord {
+  const { attempt } = caller;
   const find = (jobId: string): JobRecord | undefined =>
     engine.jobs.get(jobId)?.record ?? engine.services.ledger.job(jobId);
   const job = find(id);
@@ -42,6 +53,7 @@ export function jobFor({ attempt }: Caller, id: string, engine: Engine): JobReco
   if (!attempt) return job;
   for (let above: JobRecord | undefined = job; above; above = find(above.parentJobId ?? '')) {
     if (above.parentAttemptId === attempt.record.id) return job;
+    if (method === 'get' && comesAfter(caller, above.parentJobId, above.parentTaskId)) return job;
   }
   throw new Refusal('permission_denied', `job ${id} is outside this worker's subtree`);
 }

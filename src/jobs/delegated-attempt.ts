@@ -1,4 +1,4 @@
-import { oneLine } from '../text/plain';
+import { oneLine, withoutMiddle } from '../text/plain';
 import { draftDelegatedJob, refuseSnapshot } from './admission';
 import { Refusal } from './codes';
 import type { Outcome } from './dispatcher';
@@ -31,7 +31,7 @@ export async function attemptWithChild(
   const tasks = [...child.tasks.values()].filter(({ spec }) => spec.id !== PLANNER_ID);
   const lines = tasks
     .slice(0, SUMMED_UP_TASKS)
-    .map(({ spec, ending, output }) => `- ${spec.id} (${ending?.code}): ${oneLine(output, MAX_TASK_SUMMARY)}`);
+    .map(({ spec, ending, output }) => `- ${spec.id} (${ending?.code}): ${summaryOf(output)}`);
   const okCount = tasks.filter((each) => each.ending?.code === 'ok').length;
   return {
     code: ending?.code ?? 'worker_lost',
@@ -39,6 +39,10 @@ export async function attemptWithChild(
     output: [`A sub-orchestrator ran this as job ${id}: ${okCount} of ${tasks.length} tasks ok.`, ...lines].join('\n'),
     result: head,
   };
+}
+
+function summaryOf(output: string): string {
+  return withoutMiddle(oneLine(output, output.length), MAX_TASK_SUMMARY);
 }
 
 // When a run is retried, the child's finished tasks are not done again.

@@ -1,9 +1,12 @@
-import { truncate } from '../text/plain';
+import { quote } from 'shlex';
+import { withoutMiddle } from '../text/plain';
+import { type EarlierTask, earlierTasks } from './earlier-tasks';
 import type { LiveJob } from './live-job';
-import type { TaskSpec } from './records';
+import { PLANNER_ID, type TaskSpec } from './records';
 import { levelName } from './recursion';
 
-const MAX_EARLIER_OUTPUT = 2000;
+// Characters of a prompt that the earlier tasks' results share, and the least that each gets.
+const EARLIER_OUTPUT = { inAll: 32_000, leastEach: 2000 };
 const BACKGROUND_COMMANDS =
   'Background commands are stopped when you end your turn, so wait for any whose result you need before you do.';
 
@@ -14,16 +17,24 @@ export function canDelegate({ record: { depth, terms } }: LiveJob): boolean {
 /** An agent's prompt: the requests above it and the results that it builds on, then its own task. */
 export function taskPrompt(job: LiveJob, task: TaskSpec): string {
   const requests = job.lineage.map(({ record }) => record.request).filter((request) => request !== task.prompt);
+  const earlier = earlierTasks(job, task.id);
+  const room = Math.max(EARLIER_OUTPUT.leastEach, Math.floor(EARLIER_OUTPUT.inAll / earlier.length));
+  const canRunCommands = task.id !== PLANNER_ID && !job.record.terms.permissions.isReadOnly;
   const context = [
     ...requests.reverse().map((request) => `<wider-request>\n${request}\n</wider-request>`),
-    ...(task.after ?? []).map((id) => {
-      const output = truncate(job.tasks.get(id)?.output ?? '', MAX_EARLIER_OUTPUT);
-      return `<earlier-task id="${id}">\n${output}\n</earlier-task>`;
-    }),
+    ...earlier.map((each) => earlierResult(each, room, canRunCommands)),
   ];
   // Never the bare prompt: a host takes a leading slash for one of its commands.
   const lead = context.length > 0 ? 'That is context; others do the rest of it. Your task:' : 'Your task:';
   return [...context, lead, task.prompt].join('\n\n');
+}
+
+function earlierResult({ jobId, task: { spec, output } }: EarlierTask, room: number, canRunCommands: boolean): string {
+  const result = `<earlier-task id="${spec.id}">\n${withoutMiddle(output, room)}\n</earlier-task>`;
+  if (!canRunCommands) return result;
+  // A delegate task has no log of its own, and its output names its job.
+  const command = spec.delegate ? 'logs JOB, with the job named above' : `logs ${jobId} --task ${quote(spec.id)}`;
+  return `${result}\nFor its full log, run: orchestrator jobs ${command}`;
 }
 
 /** What every agent is told about its place. */

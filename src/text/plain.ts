@@ -5,6 +5,7 @@ const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066
 const COLOUR_CODE = /\u001b\[[\d;]{0,64}m/g;
 // Most text needs none, and a cold hook call pays for each expression that it runs.
 const NEEDS_CLEANING = /[^ -~]| {2}/;
+const START_SHARE = 0.25;
 
 /** Other people's text, made safe to print on a terminal. Keeps line breaks and tabs. */
 export function plainText(text: string): string {
@@ -20,4 +21,11 @@ export function oneLine(text: string, limit: number): string {
 export function truncate(text: string, limit: number): string {
   if (text.length <= limit) return text;
   return `${text.slice(0, Math.max(0, limit - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** Cuts to `limit` characters by leaving out the middle. The end gets the most room, as a failure is told there. */
+export function withoutMiddle(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const start = truncate(text, Math.ceil(limit * START_SHARE));
+  return start + text.slice(text.length - limit + start.length).replace(/^[\udc00-\udfff]/, '');
 }

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { AgentPlace, AgentWork, Report } from '../hosts/worker-types';
 import { WORKER_ADAPTERS } from '../hosts/workers';
 import { hookCommand } from '../install/command';
-import { truncate } from '../text/plain';
+import { withoutMiddle } from '../text/plain';
 import { followAgent, parseJson } from './follow-agent';
 import { METERED_VARIABLE } from './metered';
 import { runProcess } from './process/run-process';
@@ -76,7 +76,7 @@ export async function runAgent(
     refused: [...new Set(rest.refused.map((rule) => adviceFor(rule, work.rules, place)))],
     unknown: [...rest.unknown, ...unreported],
     leftRunning: reader.leftRunning?.length ? reader.leftRunning : exit.leftRunning,
-    output: truncate(log.redact(text), MAX_OUTPUT),
+    output: withoutMiddle(log.redact(text), MAX_OUTPUT),
     structured:
       work.outputSchema && (structured ?? parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))),
   };

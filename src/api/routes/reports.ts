@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { Refusal } from '../../jobs/codes';
 import type { Engine } from '../../jobs/engine';
 import { readLog } from '../../jobs/logs';
+import { comesAfter } from '../access';
 import { route } from '../route';
 import { jobListSchema, jobResultsSchema, jobStatusSchema, jobTreeSchema, logsSchema } from '../schemas';
 import { resultsOf, statusOf, summaryOf, treeOf } from '../views';
@@ -85,9 +86,10 @@ export const REPORT_ROUTES = [
     summary: "The logs of a job's attempts",
     query: attemptQuery,
     reply: logsSchema,
-    handle({ engine, coordinator, job, query: { task, attempt } }) {
+    handle({ engine, coordinator, caller, job, http, query: { task, attempt } }) {
       const { ledger } = engine.services;
-      const { id, runId } = job();
+      const named = engine.jobs.get(http.req.param('id') ?? '')?.record;
+      const { id, runId } = named && comesAfter(caller, named.id, task) ? named : job();
       if (task !== undefined && !ledger.tasksOf(id).some(({ spec }) => spec.id === task)) {
         throw new Refusal('not_found', `task: job ${id} has no such task`);
       }
