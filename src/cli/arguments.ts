@@ -1,4 +1,4 @@
-import { Argument, InvalidArgumentError, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { type Limit, rangeError } from '../config/limits';
 import { LEVELS } from '../config/schema';
 import { HOST_NAMES } from '../hosts/hook-adapters';
@@ -28,6 +28,15 @@ export function numberOption(
     const value = typed.trim() === '' ? Number.NaN : Number(typed);
     if (value >= range.min && value <= range.max && (range.isFractional || Number.isInteger(value))) return value;
     throw new InvalidArgumentError(`It ${rangeError(range)}.`);
+  });
+}
+
+/** Has a command refuse `option` without `partner`, where it would do nothing. Both are long flags. */
+export function requirePartner(command: Command, option: string, partner: string): Command {
+  const isGiven = (flag: string): boolean =>
+    (command.getOptionValueSource(new Option(flag).attributeName()) ?? 'default') !== 'default';
+  return command.hook('preAction', () => {
+    if (isGiven(option) && !isGiven(partner)) command.error(`error: ${option} needs ${partner}`);
   });
 }
 

@@ -1,7 +1,6 @@
 import { createReadStream, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import * as z from 'zod';
 import { PRIVATE_FOLDER } from '../../config/folders';
 import { applyJob, discardJob } from '../../jobs/apply';
 import { changeOf, changesOf } from '../../jobs/changes';
@@ -52,7 +51,7 @@ export const CHANGE_ROUTES = [
     path: '/jobs/{id}/apply',
     summary: "Bring a job's change, or one task's, into the person's tree: wholly or not at all",
     only: 'owner',
-    body: z.strictObject({ ...attemptQuery.shape, env: environmentSchema.optional() }),
+    body: attemptQuery.safeExtend({ env: environmentSchema.optional() }).strict(),
     reply: appliedSchema,
     async handle({ engine, coordinator, job, body: { env = coordinator.defaults.env, ...which } }) {
       return { job_id: job().id, files: await applyJob(job(), which, env, engine.services) };

@@ -15,7 +15,12 @@ const MAX_WAIT_SECONDS = 60;
 const EVENT_EVERY_SECONDS = 2;
 
 /** Names one task and one of its attempts. */
-export const attemptQuery = z.object({ task: z.string().optional(), attempt: z.coerce.number().int().optional() });
+export const attemptQuery = z
+  .object({ task: z.string().optional(), attempt: z.coerce.number().int().optional() })
+  .refine(({ task, attempt }) => attempt === undefined || task !== undefined, {
+    path: ['attempt'],
+    error: 'it needs task, as each task counts its own attempts',
+  });
 
 export const REPORT_ROUTES = [
   route({
@@ -102,6 +107,8 @@ export const REPORT_ROUTES = [
           code: each.ending?.code ?? null,
           text: readLog(coordinator.folder, runId, each.id),
         }));
+      if (attempt !== undefined && logs.length === 0)
+        throw new Refusal('not_found', 'attempt: the task has no such one');
       return { logs };
     },
   }),

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { jsonOption, numberOption } from '../../arguments';
+import { jsonOption, numberOption, requirePartner } from '../../arguments';
 
 type Actions = typeof import('../../jobs/actions');
 
@@ -12,7 +12,7 @@ export function jobsCommand(program: Command): void {
       .addOption(jsonOption())
       .action(async (...args) => Reflect.apply((await import('../../jobs/actions'))[name], undefined, args));
   const ofOneTask = (command: Command): Command =>
-    command
+    requirePartner(command, '--attempt', '--task')
       .option('--task <id>', "only this task's")
       .addOption(numberOption('--attempt <n>', "only this attempt's, with --task", { min: 1, max: 1e6 }));
 
@@ -23,7 +23,7 @@ export function jobsCommand(program: Command): void {
   subcommand('show', '<id>', "a job's results in full");
   subcommand('wait', '<id>', 'wait for a job, and print a short result');
   subcommand('tree', '<id>', "a job's organisation chart").addOption(
-    new Option('--format <format>', 'how to draw it').choices(['text', 'mermaid']).default('text'),
+    new Option('--format <format>', 'how to draw it').choices(['text', 'mermaid']).default('text').conflicts('json'),
   );
   ofOneTask(subcommand('logs', '<id>', "what a job's workers printed"));
   subcommand('cancel', '<id>', 'stop a job and all below it');

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Listening } from '../../../coordinator/listen';
 import { UserError } from '../../../errors';
 import { plainText } from '../../../text/plain';
-import { numberOption } from '../../arguments';
+import { numberOption, requirePartner } from '../../arguments';
 import { print } from '../../output';
 import { exitWith, queueOption } from './worker';
 
@@ -20,8 +20,7 @@ export function serveCommand(program: Command): void {
     max: 3600,
     isFractional: true,
   });
-  program
-    .command('serve')
+  requirePartner(program.command('serve'), '--lease-seconds', '--queue')
     .description('run the coordinator and its REST API in the foreground')
     .addOption(numberOption('--port <n>', 'the port; by default a free one', { min: 0, max: 65_535 }))
     .option('--host <address>', 'the address to listen on, in place of 127.0.0.1')
