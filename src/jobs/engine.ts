@@ -17,7 +17,7 @@ export class Engine {
   readonly attempts = new Map<string, LiveAttempt>();
   /** Emits a job's id when anything in its subtree changes, and `ended ID` at its end. */
   readonly changes = new EventEmitter().setMaxListeners(0);
-  private readonly pools: Pool[] = [];
+  private readonly pools = new Map<string, Pool>();
 
   constructor(readonly services: Services) {}
 
@@ -86,10 +86,12 @@ export class Engine {
     return outcome;
   }
 
-  /** Each depth has slots of its own, so that a waiting parent never starves its child. */
-  poolAt(depth: number): Pool {
-    this.pools[depth] ??= new Pool();
-    return this.pools[depth];
+  /** Each project has slots of its own. So has each depth, so that a waiting parent never starves its child. */
+  poolOf({ depth, terms }: JobRecord): Pool {
+    const key = `${depth} ${terms.project ?? terms.cwd}`;
+    const pool = this.pools.get(key) ?? new Pool();
+    this.pools.set(key, pool);
+    return pool;
   }
 
   /** Writes a step of a task in one transaction, with the job's head and usage and any tasks that it `added`. */

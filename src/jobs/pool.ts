@@ -3,7 +3,7 @@ interface Waiter {
   admit: (isAdmitted: boolean) => void;
 }
 
-/** One depth's worker slots, first come first served. Each caller brings the size that its run started with. */
+/** A project's worker slots at one depth, first come first served. Each caller brings its own run's size. */
 export class Pool {
   private busy = 0;
   private readonly waiting = new Set<Waiter>();

@@ -23,6 +23,8 @@ export interface Terms extends Record<keyof typeof JOB_LIMITS, number> {
   budget: Record<keyof typeof BUDGET_LIMITS, number>;
   max_attempts: number;
   cwd: string;
+  /** The root of its project, whose jobs share `workers_by_depth`. Jobs stored by version 0.1.0 lack it. */
+  project?: string;
   /** Unset when tasks run in `cwd` itself. */
   checkout?: Checkout;
   setup?: string;

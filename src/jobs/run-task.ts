@@ -61,7 +61,7 @@ function tryOnce(engine: Engine, job: LiveJob, task: TaskRecord, previous?: Endi
   const { depth, terms } = job.record;
   return spec.delegate
     ? attemptNow()
-    : engine.poolAt(depth).use(workersAt(depth, terms.workers_by_depth), job.signal, attemptNow);
+    : engine.poolOf(job.record).use(workersAt(depth, terms.workers_by_depth), job.signal, attemptNow);
 }
 
 function beginAttempt(engine: Engine, job: LiveJob, task: TaskRecord): AttemptRecord | undefined {

@@ -18,7 +18,8 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
     throw new Refusal('invalid_request', `config.cwd: there is no folder ${folder}`);
   }
   const cwd = realPath(folder);
-  const { settings, sources, problems } = loadSettings(findProject(cwd, env), env);
+  const project = findProject(cwd, env);
+  const { settings, sources, problems } = loadSettings(project, env);
   // Going on without such a setting could mean a higher limit than the person set.
   const faults = problems.filter(({ affectsJobs }) => affectsJobs).map(({ cause }) => cause);
   if (faults.length > 0) throw new Refusal('invalid_request', faults.join('; '));
@@ -35,6 +36,7 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
     budget: mapLimits(BUDGET_LIMITS, (_, name) => config.budget?.[name] ?? settings.budget[name]),
     max_attempts: config.retry?.max_attempts ?? settings.retry.max_attempts,
     cwd,
+    project: project.root,
     checkout,
     setup: settings.worker.setup,
     plan: config.enable_ai_analysis ?? false,
