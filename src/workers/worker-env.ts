@@ -2,12 +2,20 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { quote } from 'shlex';
 import { type Environment, PRIVATE_FOLDER } from '../config/folders';
+import { withoutVariables } from '../hosts/launching';
 import type { AttemptSpec } from '../jobs/dispatcher';
 import { EXECUTABLE } from '../package-root';
-import { withoutRepositoryVariables } from './git';
 import { MARKER_VARIABLE } from './marker';
 
 const DEFAULT_PATH = '/usr/local/bin:/usr/bin:/bin';
+/** Git's variables that say where a repository, or a part of one, lies. */
+const REPOSITORY_VARIABLE = new RegExp(
+  `^GIT_(?:${[
+    'DIR|COMMON_DIR|(?:IMPLICIT_)?WORK_TREE|(?:INTERNAL_SUPER_)?PREFIX',
+    'INDEX_FILE|CONFIG|GRAFT_FILE|SHALLOW_FILE|NAMESPACE|REFERENCE_BACKEND',
+    'OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|QUARANTINE_PATH',
+  ].join('|')})$`,
+);
 
 /** Makes a folder that holds only `orchestrator`, for workers' PATH: they delegate through this very version. */
 export function writeCommandFolder(folder: string): string {
@@ -27,7 +35,7 @@ export function workerEnv(
   const isKept = ([name, value]: [string, string | undefined]): boolean =>
     name !== 'ORCHESTRATOR_DISABLED' && !(base.ORCHESTRATOR_API_KEY && value === base.ORCHESTRATOR_API_KEY);
   // In a git hook, variables point at the person's repository, where a worker's git would then write.
-  const inherited = spec.place.type === 'workspace' ? withoutRepositoryVariables(base) : base;
+  const inherited = spec.place.type === 'workspace' ? withoutVariables(base, REPOSITORY_VARIABLE) : base;
   return {
     ...Object.fromEntries(Object.entries(inherited).filter(isKept)),
     PATH: host.commandFolder + delimiter + (base.PATH ?? DEFAULT_PATH),

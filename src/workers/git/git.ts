@@ -15,7 +15,7 @@ const runFile = promisify(execFile);
 /** Git's variables that say how to run or to connect. The others can name a repository or change its output. */
 const HARMLESS = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_|VALUE_)|EXEC_PATH|CEILING_|SSH|SSL_|ASKPASS|LFS_)/;
 
-/** An environment in which git finds its repository from the folder that it runs in. A worker needs one too. */
+/** An environment for our own calls, in which git finds its repository from the folder that it runs in. */
 export function withoutRepositoryVariables(env: Env): Env {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('GIT_') || HARMLESS.test(name)));
 }

@@ -1,5 +1,4 @@
 export { type Checkout, findCheckout, ignoredAmong, isIgnored } from './checkout';
-export { withoutRepositoryVariables } from './git';
 export { SnapshotStore } from './store';
 export type { Applied, Change, Commit, Merge } from './types';
 export { Workspace } from './workspace';
