@@ -11,7 +11,7 @@ import { detectCircularReference, validateDepth } from './recursion';
 import type { Services } from './services';
 import { subTasksOf } from './sub-tasks';
 import type { Submission, TaskInput } from './submission';
-import { allTasks, checkTasks } from './task-list';
+import { allTasks, checkTaskCount, checkTasks } from './task-list';
 import { childTerms, rootTerms } from './terms';
 import { withUnapplied } from './unapplied';
 import { noUsage } from './usage';
@@ -39,6 +39,7 @@ export async function draftRootJob(
     );
   }
   const draft = draftJob(submission, terms, depth);
+  checkTaskCount(draft.tasks, draft.record, terms.budget.tasks);
   if (!terms.checkout) return draft;
   const store = services.storeOf(terms.checkout);
   const snapshot = await store.snapshot().catch(refuseSnapshot);
@@ -69,6 +70,9 @@ export async function draftSubmittedChild(
         }
       : terms;
   const draft = draftChild(parent, submission, inherited, maker?.record);
+  // With no task left at all, asking for one stops the run, as it does for any limit.
+  if (parent.budget.hasAny('tasks'))
+    checkTaskCount(draft.tasks, draft.record, Math.min(draft.record.terms.budget.tasks, parent.budget.left('tasks')));
   const base =
     terms.checkout && maker?.worker ? await maker.worker.snapshot().catch(refuseSnapshot) : parent.record.head;
   return startingFrom(draft, base);

@@ -5,7 +5,7 @@ import type { LiveJob } from './live-job';
 import { canDelegate, taskPrompt } from './prompts';
 import type { TaskSpec } from './records';
 import { describeIssues, taskFields } from './submission';
-import { checkTasks } from './task-list';
+import { checkTaskCount, checkTasks } from './task-list';
 
 // No `run`: a planner cannot give its tasks more than an agent's permissions.
 const planSchema = z.strictObject({
@@ -35,7 +35,9 @@ export function readPlan(job: LiveJob, outcome: Outcome): Outcome & { planned?: 
   if (!plan.success) return invalid(outcome.structured ? describeIssues(plan.error) : 'the answer held no JSON plan');
   if (!canDelegate(job) && plan.data.tasks.some((task) => task.delegate)) return invalid('no task may set delegate');
   try {
-    return { ...answer, planned: checkTasks(plan.data.tasks) };
+    const planned = checkTasks(plan.data.tasks);
+    checkTaskCount(planned, job.record, job.budget.left('tasks'));
+    return { ...answer, planned };
   } catch (error) {
     if (error instanceof Refusal) return invalid(error.message);
     throw error;

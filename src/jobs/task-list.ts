@@ -1,5 +1,6 @@
 import { Refusal } from './codes';
-import type { TaskSpec } from './records';
+import { type JobRecord, PLANNER_ID, type TaskSpec } from './records';
+import { subTasksOf } from './sub-tasks';
 import type { TaskInput } from './submission';
 import { TaskQueue } from './task-queue';
 
@@ -27,6 +28,24 @@ export function checkTasks(inputs: readonly TaskInput[], field = 'tasks'): TaskS
 /** A list's tasks and all that are nested in them. */
 export function allTasks(tasks: readonly TaskInput[]): TaskInput[] {
   return tasks.flatMap((task) => [task, ...allTasks(task.tasks ?? [])]);
+}
+
+/** Refuses a list that would use up `budget.tasks` before its end. `left` is what the job has of that. */
+export function checkTaskCount(tasks: readonly TaskInput[], { depth, terms }: JobRecord, left: number): void {
+  // A planner adds at least one task.
+  const count = countTasks(tasks, terms.max_recursion_depth - depth) + Number(tasks[0]?.id === PLANNER_ID);
+  if (count <= left) return;
+  throw new Refusal(
+    'invalid_request',
+    `tasks: it needs ${count} tasks, those of child jobs included, and budget.tasks (--max-tasks) leaves it ${left}`,
+  );
+}
+
+/** How many of `budget.tasks` a list is sure to use, with its child jobs down to `levelsBelow`. */
+function countTasks(tasks: readonly TaskInput[], levelsBelow: number): number {
+  const inChild = ({ tasks: own, prompt = '' }: TaskInput): number =>
+    countTasks(own ?? subTasksOf(prompt) ?? [{ prompt }], levelsBelow - 1);
+  return tasks.reduce((sum, task) => sum + 1 + (task.delegate && levelsBelow > 0 ? inChild(task) : 0), 0);
 }
 
 function withIds(inputs: readonly TaskInput[], field: string): TaskSpec[] {
