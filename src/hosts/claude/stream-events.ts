@@ -10,6 +10,10 @@ const tokens = z.object({
   output_tokens: count,
   cache_read_input_tokens: count,
   cache_creation_input_tokens: count,
+  cache_creation: z.catch(z.optional(z.object({ ephemeral_1h_input_tokens: count })), undefined),
+  server_tool_use: z.catch(z.optional(z.object({ web_search_requests: count })), undefined),
+  speed: looseText,
+  inference_geo: looseText,
 });
 
 const block = z.object({
@@ -78,5 +82,6 @@ export const streamEvent = z.discriminatedUnion('type', [
 ]);
 
 export type StreamEvent<Type = string> = Extract<z.infer<typeof streamEvent>, { type: Type }>;
+export type CallUsage = z.infer<typeof tokens>;
 export type Block = z.infer<typeof block>;
 export type Result = z.infer<typeof result>;

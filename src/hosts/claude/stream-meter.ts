@@ -1,39 +1,39 @@
 import type { Amounts } from '../../jobs/usage';
-import { estimateCost, type TokenCounts } from './prices';
-import type { Result } from './stream-events';
+import { estimateCost, promptTokens } from './prices';
+import type { CallUsage, Result } from './stream-events';
 
 type Totals = Required<Pick<Amounts, 'input_tokens' | 'output_tokens' | 'cost_usd'>>;
-
-const NO_TOKENS: TokenCounts = {
-  input_tokens: 0,
-  output_tokens: 0,
-  cache_read_input_tokens: 0,
-  cache_creation_input_tokens: 0,
-};
 
 /** Meters model calls as they stream by, and corrects its estimates when a result gives the real totals. */
 export class StreamMeter {
   /** Whether a result has covered every call so far. */
   isSettled = false;
-  private readonly calls = new Map<string, { model: string; outputTokens: number }>();
+  private readonly calls = new Map<string, { model: string; usage: CallUsage }>();
   private readonly totals: Totals = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
   constructor(private readonly spend: (amounts: Amounts) => void) {}
 
   /** A message comes once for each of its blocks, with a placeholder for its output. */
-  message(id: string, model: string, tokens: TokenCounts): void {
+  message(id: string, model: string, usage: CallUsage): void {
     if (this.calls.has(id)) return;
-    this.calls.set(id, { model, outputTokens: tokens.output_tokens });
+    this.calls.set(id, { model, usage });
     this.isSettled = false;
     this.spend({ model_calls: 1 });
-    this.estimate(model, tokens);
+    this.add(estimate(model, usage));
   }
 
-  finalOutput(id: string, outputTokens: number): void {
+  /** A message's last event has its real output. It may repeat the rest, correct it or leave it out. */
+  finalUsage(id: string, final: CallUsage): void {
     const call = this.calls.get(id);
-    if (!call || outputTokens <= call.outputTokens) return;
-    this.estimate(call.model, { ...NO_TOKENS, output_tokens: outputTokens - call.outputTokens });
-    call.outputTokens = outputTokens;
+    if (!call) return;
+    const before = estimate(call.model, call.usage);
+    call.usage = { ...call.usage, ...Object.fromEntries(Object.entries(final).filter(([, value]) => value)) };
+    const after = estimate(call.model, call.usage);
+    this.add({
+      input_tokens: after.input_tokens - before.input_tokens,
+      output_tokens: after.output_tokens - before.output_tokens,
+      cost_usd: after.cost_usd - before.cost_usd,
+    });
   }
 
   /** A result's totals are cumulative, and include subagents. */
@@ -52,15 +52,18 @@ export class StreamMeter {
     this.isSettled = true;
   }
 
-  private estimate(model: string, tokens: TokenCounts): void {
-    const input_tokens = tokens.input_tokens + tokens.cache_read_input_tokens + tokens.cache_creation_input_tokens;
-    this.add({ input_tokens, output_tokens: tokens.output_tokens, cost_usd: estimateCost(model, tokens) });
-  }
-
   private add(amounts: Totals): void {
     this.totals.input_tokens += amounts.input_tokens;
     this.totals.output_tokens += amounts.output_tokens;
     this.totals.cost_usd += amounts.cost_usd;
     this.spend(amounts);
   }
+}
+
+function estimate(model: string, usage: CallUsage): Totals {
+  return {
+    input_tokens: promptTokens(usage),
+    output_tokens: usage.output_tokens,
+    cost_usd: estimateCost(model, usage),
+  };
 }

@@ -53,7 +53,7 @@ export class ClaudeStreamReader implements StreamReader {
     if (event?.type === 'rate_limit_event') this.readLimit(event);
     if (event?.type === 'result') this.readResult(event);
     if (event?.type === 'stream_event' && event.event.usage) {
-      this.meter.finalOutput(event.api_message_id ?? '', event.event.usage.output_tokens);
+      this.meter.finalUsage(event.api_message_id ?? '', event.event.usage);
     }
     return line.type !== 'stream_event';
   }
