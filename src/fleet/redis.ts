@@ -1,4 +1,4 @@
-import { Redis, type RedisOptions } from 'ioredis';
+import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import type { Environment } from '../config/folders';
 import { MAX_DEPTH } from '../config/limits';
 import { codeOf, messageOf, UserError } from '../errors';
@@ -9,8 +9,12 @@ const RECONNECT_MS = 500;
 /** One queue for each depth, so that waiting parents never fill the slots that their children need. */
 export const QUEUE_NAMES = Array.from({ length: MAX_DEPTH + 1 }, (_, depth) => `depth-${depth}`);
 
+/** A connection to one Redis, or to a Redis Cluster. */
+export type QueueConnection = Redis | Cluster;
+
+/** The braces keep all of a fleet's keys in one slot of a cluster, which BullMQ's scripts need. */
 export function queuePrefix(fleetId: string): string {
-  return `orchestrator:${fleetId}`;
+  return `orchestrator:{${fleetId}}`;
 }
 
 /** Where Redis is. The password stays inside. */
@@ -34,17 +38,10 @@ export class QueueAddress {
   }
 
   /** Connects, or says why it can't. Once made, the connection comes back by itself, and `tell` hears of that. */
-  async connect(options: RedisOptions, tell: (news: string) => void): Promise<Redis> {
-    const redis = new Redis({ ...this.#options, ...options, lazyConnect: true, retryStrategy: () => RECONNECT_MS });
-    try {
-      await new Promise((resolve, reject) => {
-        setTimeout(reject, CONNECT_MS, new Error('it does not answer')).unref();
-        redis.on('error', reject).connect().then(resolve, reject);
-      });
-    } catch (error) {
-      redis.disconnect();
+  async connect(options: RedisOptions, tell: (news: string) => void): Promise<QueueConnection> {
+    const redis = await this.open(options).catch((error) => {
       throw new UserError(`the queue at ${this.shown} cannot be used: ${this.describe(error)}`);
-    }
+    });
     const watch = (): unknown =>
       redis.once('reconnecting', () => {
         tell(`the queue at ${this.shown} is down; running attempts go on, and others wait`);
@@ -55,6 +52,25 @@ export class QueueAddress {
       });
     watch();
     return redis;
+  }
+
+  // The address may be that of any node of a cluster, which then names the others.
+  private async open(own: RedisOptions): Promise<QueueConnection> {
+    const options = { ...this.#options, ...own };
+    const node = await connected(new Redis({ ...options, lazyConnect: true, retryStrategy: () => RECONNECT_MS }));
+    if (!(await node.info()).includes('cluster_enabled:1')) return node;
+    node.disconnect();
+    const { host, port, enableOfflineQueue = true, ...redisOptions } = options;
+    return connected(
+      new Cluster([{ host, port }], {
+        redisOptions,
+        enableOfflineQueue,
+        lazyConnect: true,
+        clusterRetryStrategy: () => RECONNECT_MS,
+        // Certificates are for the nodes' names, so those must not be replaced by their addresses.
+        dnsLookup: (name, found) => found(null, name),
+      }),
+    );
   }
 
   /** A fault of Redis as it may be printed. */
@@ -71,6 +87,20 @@ export class QueueAddress {
     const isSecret = (value = ''): boolean => value === password || inUrls.some((form) => value.includes(form));
     const kept = Object.entries(env).filter(([name, value]) => name !== 'ORCHESTRATOR_QUEUE_URL' && !isSecret(value));
     return Object.fromEntries(kept);
+  }
+}
+
+async function connected<Client extends QueueConnection>(client: Client): Promise<Client> {
+  try {
+    await new Promise((resolve, reject) => {
+      setTimeout(reject, CONNECT_MS, new Error('it does not answer')).unref();
+      client.on('error', reject);
+      client.connect().then(resolve, reject);
+    });
+    return client;
+  } catch (error) {
+    client.disconnect();
+    throw error;
   }
 }
 

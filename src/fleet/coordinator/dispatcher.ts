@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { Redis } from 'ioredis';
 import { readTextFile } from '../../config/json-file';
 import { writeTextFile } from '../../config/write-file';
 import type { LocalParts } from '../../coordinator/remote';
@@ -10,13 +9,13 @@ import { newId } from '../../jobs/ids';
 import { readSideFiles } from '../../workers/git/bundle';
 import type { Repository } from '../../workers/git/repository';
 import type { Grant, Welcome } from '../protocol';
-import { QUEUE_NAMES, type QueueAddress, queuePrefix } from '../redis';
+import { QUEUE_NAMES, type QueueAddress, type QueueConnection, queuePrefix } from '../redis';
 import { Offers } from './offers';
 import { RemoteAttempt } from './remote-attempt';
 
 export interface QueueParts {
   address: QueueAddress;
-  redis: Redis;
+  redis: QueueConnection;
   leaseMs: number;
 }
 

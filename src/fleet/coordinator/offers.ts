@@ -1,7 +1,6 @@
 import { Queue } from 'bullmq';
-import type { Redis } from 'ioredis';
 import { newId } from '../../jobs/ids';
-import { queuePrefix } from '../redis';
+import { type QueueConnection, queuePrefix } from '../redis';
 
 const SWEEP_MS = 1000;
 // Only our own table retries, and the ledger is the record.
@@ -14,7 +13,7 @@ export class Offers {
   private readonly deliveries = new Map<string, string>();
 
   constructor(
-    connection: Redis,
+    connection: QueueConnection,
     fleetId: string,
     name: string,
     private readonly onFault: (error: unknown) => void,

@@ -1,6 +1,5 @@
 import { Worker } from 'bullmq';
-import type { Redis } from 'ioredis';
-import { QUEUE_NAMES, queuePrefix } from '../redis';
+import { QUEUE_NAMES, type QueueConnection, queuePrefix } from '../redis';
 
 // The ledger's lease says who has an attempt. A lock that Redis loses stops nothing: it only lets BullMQ tidy up.
 const DELIVERY = { maxStalledCount: 0, drainDelay: 1, runRetryDelay: 500 };
@@ -16,7 +15,12 @@ export class Consumers {
   private readonly depths: Depth[];
   private onDrained?: () => void;
 
-  constructor(connection: Redis, fleetId: string, concurrency: number, take: (attemptId: string) => Promise<void>) {
+  constructor(
+    connection: QueueConnection,
+    fleetId: string,
+    concurrency: number,
+    take: (attemptId: string) => Promise<void>,
+  ) {
     const options = { ...DELIVERY, connection, concurrency, prefix: queuePrefix(fleetId) };
     this.depths = QUEUE_NAMES.map((name) => {
       const consumer = new Worker(name, (delivery) => this.receive(depth, () => take(delivery.name)), options);
