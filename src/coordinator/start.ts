@@ -18,6 +18,7 @@ import { appendLog } from '../jobs/logs';
 import { prune } from '../jobs/prune';
 import { recover } from '../jobs/recovery';
 import { Ledger, ledgerFile } from '../store/ledger';
+import { requireLocalDisk } from '../store/local-disk';
 import { takeLock } from '../store/lock';
 import { Executor } from '../workers/executor';
 import { type Address, addressFile, proofOf } from './address';
@@ -47,6 +48,8 @@ export async function startCoordinator(options: CoordinatorOptions): Promise<str
   const folder = stateFolder(env);
   const chosen = chosenKey(env, loadSettings(findProject(cwd, env), env).settings);
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+  // Before the lock, which a coordinator on another machine may hold.
+  requireLocalDisk(folder);
   if (!takeLock(join(folder, 'coordinator.lock'), LOCK_WAIT_MS[isOnDemand ? 'onDemand' : 'foreground']))
     return undefined;
   const ownerKey = chosen ?? storedKey(env);

@@ -9,15 +9,21 @@ import { HISTORY_MIGRATIONS } from '../store/history-schema';
 import { ledgerFile } from '../store/ledger';
 import { isCoordinatorAlive } from '../store/ledger-reports';
 import { LEDGER_MIGRATIONS } from '../store/ledger-schema';
+import { networkFileSystem, USE_LOCAL_DISK } from '../store/local-disk';
 import { type Check, failed, passed } from './check';
 
 /** Checks the SQLite binding, the state folder and each database in it. */
 export function checkDatabases(env: Environment): Check[] {
   const binding = checkBinding();
   if (binding.status === 'failed') return [binding];
+  const folder = stateFolder(env);
+  const nearest = ancestors(folder).find((each) => existsSync(each)) ?? folder;
+  const network = networkFileSystem(nearest);
+  // Even examining a database there could damage it.
+  if (network) return [binding, failed('state', `${folder} is on a network file system (${network})`, USE_LOCAL_DISK)];
   return [
     binding,
-    checkStateFolder(stateFolder(env)),
+    checkStateFolder(folder, nearest),
     checkDatabase('history', historyFile(env), HISTORY_MIGRATIONS, () => dismissResidents(env)),
     checkDatabase('jobs', ledgerFile(env), LEDGER_MIGRATIONS, () => {
       if (isCoordinatorAlive(env)) throw new UserError('the coordinator is using it. Try again once that has ended');
@@ -34,8 +40,7 @@ function checkBinding(): Check {
   }
 }
 
-function checkStateFolder(folder: string): Check {
-  const nearest = ancestors(folder).find((each) => existsSync(each)) ?? folder;
+function checkStateFolder(folder: string, nearest: string): Check {
   try {
     if (!statSync(nearest).isDirectory()) throw new Error(`${nearest} is not a folder`);
     accessSync(nearest, constants.W_OK);

@@ -4,6 +4,7 @@ import type BetterSqlite3 from 'better-sqlite3';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../config/folders';
 import { codeOf, messageOf, UserError } from '../errors';
 import { connect } from './binding';
+import { requireLocalDisk } from './local-disk';
 
 export type Database = BetterSqlite3.Database;
 
@@ -24,6 +25,7 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
   let database: Database | undefined;
   try {
     if (!existsSync(file)) createPrivately(file);
+    requireLocalDisk(dirname(file));
     database = connect(file, limits.busyTimeoutMs);
     if (limits.cacheKibibytes) database.pragma(`cache_size = -${limits.cacheKibibytes}`);
     if (formatOf(database, migrations) < migrations.length) migrate(database, migrations);
