@@ -40,7 +40,7 @@ export class QueueAddress {
   /** Connects, or says why it can't. Once made, the connection comes back by itself, and `tell` hears of that. */
   async connect(options: RedisOptions, tell: (news: string) => void): Promise<QueueConnection> {
     const redis = await this.open(options).catch((error) => {
-      throw new UserError(`the queue at ${this.shown} cannot be used: ${this.describe(error)}`);
+      throw this.fault(error);
     });
     const watch = (): unknown =>
       redis.once('reconnecting', () => {
@@ -58,7 +58,7 @@ export class QueueAddress {
   private async open(own: RedisOptions): Promise<QueueConnection> {
     const options = { ...this.#options, ...own };
     const node = await connected(new Redis({ ...options, lazyConnect: true, retryStrategy: () => RECONNECT_MS }));
-    if (!(await node.info()).includes('cluster_enabled:1')) return node;
+    if (!(await hasOtherNodes(node))) return node;
     node.disconnect();
     const { host, port, enableOfflineQueue = true, ...redisOptions } = options;
     return connected(
@@ -71,6 +71,11 @@ export class QueueAddress {
         dnsLookup: (name, found) => found(null, name),
       }),
     );
+  }
+
+  /** The error for a queue that fails from the start. */
+  fault(error: unknown): UserError {
+    return new UserError(`the queue at ${this.shown} cannot be used: ${this.describe(error)}`);
   }
 
   /** A fault of Redis as it may be printed. */
@@ -102,6 +107,13 @@ async function connected<Client extends QueueConnection>(client: Client): Promis
     client.disconnect();
     throw error;
   }
+}
+
+// A lone node holds every slot. It also doesn't know its own address, which a cluster's client would need.
+async function hasOtherNodes(node: Redis): Promise<boolean> {
+  // A Redis that is no cluster refuses the question.
+  const info = await node.cluster('INFO').catch(() => '');
+  return Number(/cluster_known_nodes:(\d+)/.exec(info)?.[1]) > 1;
 }
 
 function optionsOf({

@@ -32,9 +32,9 @@ function linesUntil(subprocess: Promise<{ stdout: unknown; stderr: unknown }> & 
 }
 
 /** A Redis that keeps nothing on disk. */
-export async function startRedis(person: Scratch, wantedPort?: number) {
+export async function startRedis(person: Scratch, wantedPort?: number, more = '') {
   const port = wantedPort ?? (await freePort());
-  const settings = `bind 127.0.0.1\nport ${port}\nsave ""\nrequirepass ${PASSWORD}\n`;
+  const settings = `bind 127.0.0.1\nport ${port}\nsave ""\nrequirepass ${PASSWORD}\n${more}`;
   const subprocess = execa('redis-server', ['-'], { cwd: person.folder, input: settings, reject: false });
   await linesUntil(subprocess, /Ready to accept/);
   async function stop() {

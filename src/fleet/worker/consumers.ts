@@ -31,6 +31,11 @@ export class Consumers {
     });
   }
 
+  /** Settles once every consumer has its connections. BullMQ recovers from an outage only after that. */
+  async ready(): Promise<void> {
+    await Promise.all(this.depths.map(({ consumer }) => consumer.waitUntilReady()));
+  }
+
   /** Settles when nothing runs. Until then, it takes only work that a running attempt may be waiting for. */
   drain(): Promise<void> {
     return new Promise((resolve) => {

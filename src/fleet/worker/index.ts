@@ -65,7 +65,11 @@ export async function runWorker({
     const onSignal = (): void => (machine.isDraining ? machine.halt('its worker was stopped') : drain(resolve));
     // The listener of `atomically` sends the signal again, which would count as a second.
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal).on(signal, onSignal);
-    tell(`ready for ${apiUrl} through ${queue.shown}, ${concurrency} at once at each depth`);
+    const news = `ready for ${apiUrl} through ${queue.shown}, ${concurrency} at once at each depth`;
+    consumers.ready().then(
+      () => tell(news),
+      (error) => reject(queue.fault(error)),
+    );
   });
 }
 
