@@ -4,6 +4,7 @@ import type { AgentEnding, Report, StreamReader } from '../worker-types';
 import { geminiCall } from './hook';
 
 const REFUSALS = ['policy_violation', 'tool_not_registered'];
+const IN_BACKGROUND = /^Command moved to background/;
 const NO_CREDENTIALS = 41;
 // An HTTP status leaves as the exit code, cut to a byte.
 const BYTE = 256;
@@ -12,11 +13,17 @@ const STATUSES = [400, 401, 403, 404, 408, 429, 500, 502, 503, 504];
 /** Reads `gemini --output-format stream-json`, which gives the text in pieces and the tokens at its end. */
 export class GeminiStreamReader implements StreamReader {
   private readonly stream: AgentStream;
+  private readonly backgroundCommands: string[] = [];
   private pieces = '';
   private hasResult = false;
 
   constructor(report: Report) {
     this.stream = new AgentStream(report, geminiCall);
+  }
+
+  /** Gemini stops its background commands as it exits, and never tells whether one had ended. */
+  get leftRunning(): string[] {
+    return this.hasResult ? this.backgroundCommands.map((command) => `${command} (unless it had ended)`) : [];
   }
 
   read(line: Record<string, unknown>): boolean {
@@ -45,6 +52,8 @@ export class GeminiStreamReader implements StreamReader {
   }
 
   private readToolResult(id: string, line: Record<string, unknown>): void {
+    const command = this.stream.commandOf(id);
+    if (command && IN_BACKGROUND.test(textAt(line, 'output') ?? '')) this.backgroundCommands.push(command);
     const failure = REFUSALS.includes(textAt(line, 'error', 'type') ?? '') ? 'refused' : 'failed';
     this.stream.endCall(
       id,
