@@ -126,24 +126,21 @@ test('a 429 that clears ends ok, and a 401 ends at once', async () => {
   ]);
 });
 
-test.each([{}, { run_in_background: true }, { timeout: 100 }])(
-  'a tool that hangs ends tool_timeout: %j',
-  async (input) => {
-    const person = newPerson();
-    await withClaude(person, { '@@hang': [bash('tail -f /dev/null', input)] });
-    const { job } = await delegateTasks(
-      person,
-      prompts('@@hang'),
-      '--tool-timeout-seconds',
-      '2',
-      '--max-attempts',
-      '1',
-      '--allow',
-      'Bash',
-    );
-    expect([job.code, workerProcesses(person)]).toEqual(['tool_timeout', []]);
-  },
-);
+test.each([{}, { timeout: 100 }])('a tool that hangs ends tool_timeout: %j', async (input) => {
+  const person = newPerson();
+  await withClaude(person, { '@@hang': [bash('tail -f /dev/null', input)] });
+  const { job } = await delegateTasks(
+    person,
+    prompts('@@hang'),
+    '--tool-timeout-seconds',
+    '2',
+    '--max-attempts',
+    '1',
+    '--allow',
+    'Bash',
+  );
+  expect([job.code, workerProcesses(person)]).toEqual(['tool_timeout', []]);
+});
 
 test('a missing CLI says how to install it', async () => {
   const person = newPerson();

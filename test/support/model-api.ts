@@ -13,7 +13,8 @@ export type { ToolCall, ToolResult, Usage } from './vendors/wire';
 
 const wireFormats = [anthropicMessages, responses, chatCompletions, generateContent];
 
-type Failure = { status: number; headers?: Record<string, string> };
+/** `body` replaces the vendor's usual error. */
+type Failure = { status: number; headers?: Record<string, string>; body?: Json };
 export type Reply = Answer | Failure | { hang: true };
 export type TurnContext = {
   body: Json;
@@ -76,7 +77,8 @@ async function serve(scripts: Scripts, exchanges: Exchange[], request: IncomingM
     const reply = await pickReply(scripts, exchange, exchanges);
     if ('hang' in reply) return;
     if (!('status' in reply)) return format.answer(response, reply, body, request.url ?? '');
-    sendJson(response, reply.status, format.errorBody(reply.status, `Scripted error ${reply.status}`), reply.headers);
+    const error = reply.body ?? format.errorBody(reply.status, `Scripted error ${reply.status}`);
+    sendJson(response, reply.status, error, reply.headers);
   } catch (error) {
     // A 400 isn't retried with back-off, so a faulty script fails its test at once, with the cause in the output.
     sendJson(response, 400, format.errorBody(400, `The script failed: ${error}`));

@@ -8,5 +8,6 @@ function onPath(...names: string[]) {
 }
 
 export const chromiumPath = onPath('chromium', 'chromium-browser');
+export const sshfsPath = onPath('sshfs');
 export const hasRedis = onPath('redis-server') !== undefined;
 export const NO_REDIS = 'redis-server is not on PATH';

@@ -11,6 +11,8 @@ export type Usage = {
   output_tokens?: number;
   cache_read_input_tokens?: number;
   cache_creation_input_tokens?: number;
+  /** What else a vendor tells, such as Anthropic's `speed`. */
+  [detail: string]: unknown;
 };
 export type Answer = ({ text: string } | ToolCall | { tools: ToolCall[]; text?: string }) & { usage?: Usage };
 
@@ -49,7 +51,9 @@ export function sendEvents(response: ServerResponse, events: (Json | string)[]) 
       ? `data: ${event}\n\n`
       : `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
   );
-  response.writeHead(200, { 'content-type': 'text/event-stream' }).end(lines.join(''));
+  // Gemini's own library takes a bare U+2028 for the end of a line.
+  const text = lines.join('').replaceAll('\u2028', '\\u2028');
+  response.writeHead(200, { 'content-type': 'text/event-stream' }).end(text);
 }
 
 export function usageOf(answer: Answer) {

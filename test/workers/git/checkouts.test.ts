@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { findCheckout, SnapshotStore, withoutRepositoryVariables } from '../../../src/workers/git/index';
+import { withoutRepositoryVariables } from '../../../src/workers/git/git';
+import { findCheckout, SnapshotStore } from '../../../src/workers/git/index';
 import { contents, Project } from './project';
 
 const TWO_FOLDERS = 'mkdir in out; echo a >in/a; echo b >out/b; echo c >out/c; save';

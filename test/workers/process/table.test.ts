@@ -7,7 +7,7 @@ import { ProcessTree } from '../../../src/workers/process/tree';
 test.each([
   ['/proc', readProcFolder],
   ['ps', readPsOutput],
-])("%s gives a process's parent, session, start and marker", async (_name, read) => {
+])("%s gives a process's parent, session, start, marker and command", async (_name, read) => {
   const child = spawn('/bin/sh', ['-c', 'echo; read line'], { detached: true, env: { ORCHESTRATOR_ATTEMPT: 'mark' } });
   onTestFinished(() => void child.kill());
   await once(child.stdout, 'data');
@@ -15,6 +15,7 @@ test.each([
   const listed = read().find(({ pid }) => pid === child.pid);
   expect(listed).toMatchObject({ parent: process.pid, session: child.pid, start: alone.start, isZombie: false });
   expect(listed.marker()).toBe('mark');
+  expect(listed.command()).toBe('/bin/sh -c echo; read line');
 });
 
 test("a process that got the leader's pid later is a stranger, and so are its children", () => {
