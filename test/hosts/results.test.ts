@@ -117,7 +117,8 @@ test('on OpenCode, a command that starts a server gives its output, and is held 
   });
   person.write('opencode.json', { permission: { bash: { '*': 'ask', 'touch *': 'deny' } } });
   const flags = ['--agent', 'opencode', '--allow', 'Bash(sleep:*)', '--allow', 'Bash(echo:*)'];
-  await delegateTasks(person, [{ prompt: '@@one' }], ...flags);
+  const { job } = await delegateTasks(person, [{ prompt: '@@one' }], ...flags);
+  expect(job.results.tasks[0].refused.join()).toMatch(/^Bash\(touch[^{}]*Bash\(mkdir[^{}]*$/);
   expect(api.toolResults('@@one').map(({ text }) => text)).toEqual([
     'started\n',
     expect.stringContaining('specified a rule'),
