@@ -5,7 +5,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     // These need the assistants that `npm run test:hosts` installs.
-    exclude: ['test/hosts/**'],
+    exclude: ['test/hosts/real-clis/**'],
     // Tests wait for events, never for time, so these only bound a hang on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,7 +1,7 @@
 // `replay` on 200 MB transcripts of several shapes, and the reports on a large history.
 import { closeSync, openSync, statSync, writeSync } from 'node:fs';
+import { historyFile } from '../src/hook/history/history';
 import { NEW_SESSION } from '../src/policy/session';
-import { historyFile } from '../src/store/history';
 import { BIN, Scratch } from '../test/support/scratch';
 import { Database } from '../test/support/sqlite';
 import { Transcript } from '../test/support/transcript';

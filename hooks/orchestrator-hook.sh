@@ -2,7 +2,7 @@
 # Usage: bash -p orchestrator-hook.sh HOST NODE INSTALLATION NOTICE
 # Carries one hook call to the resident process or, failing that, to a Node process of its own. It decides nothing,
 # always exits 0 and runs on bash 3.2. NOTICE is the reply for when Node cannot run the hook.
-# src/resident/protocol.ts has the other end.
+# src/hook/resident/protocol.ts has the other end.
 # Its variables start with `_`, so that none is exported by having the name of one of the caller's.
 
 _host=$1 _node=$2 _id=$$-$RANDOM-$RANDOM-$EPOCHREALTIME _head='' _spool=''

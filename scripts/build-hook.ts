@@ -6,9 +6,9 @@ import { type BuildOptions, build, type Plugin, transform } from 'esbuild';
 /** Imports, by the file that makes them, which are set up only when first used. A call needs few of them. */
 const LAZY_IMPORTS: Record<string, RegExp> = {
   'src/hosts/hook-adapters.ts': /^\.\/\w+\//,
-  'src/shell/programs/index.ts': /^\.\//,
-  'src/hook/known-settings.ts': /\/layers$/,
-  'src/text/redact.ts': /\/secret-patterns$/,
+  'src/policy/shell/programs/index.ts': /^\.\//,
+  'src/hook/call/known-settings.ts': /\/layers$/,
+  'src/common/secrets/redact.ts': /\/secret-patterns$/,
 };
 // It loads a library for atomic writes, which `status` never makes.
 const ALWAYS_LAZY = /\/write-file$/;
@@ -65,7 +65,7 @@ export async function buildHook(shared: BuildOptions): Promise<void> {
     entryPoints: {
       hook: 'src/hook/main.ts',
       cli: 'src/cli/main.ts',
-      resident: 'src/resident/main.ts',
+      resident: 'src/hook/resident/main.ts',
       status: 'src/cli/commands/policy/status-main.ts',
       statusline: 'src/cli/commands/insight/statusline-main.ts',
     },

@@ -55,13 +55,13 @@ await Promise.all([
     ...modules,
     entryPoints: {
       'sync-thread': 'src/client/sync-thread.ts',
-      coordinator: 'src/coordinator/main.ts',
-      reaper: 'src/workers/process/reaper-main.ts',
+      coordinator: 'src/server/coordinator/main.ts',
+      reaper: 'src/jobs/process/watchdog-main.ts',
     },
   }),
   build({
     ...shared,
-    entryPoints: { classifier: 'src/hook/explain.ts', 'submit-detached': 'src/hook/submit-detached.ts' },
+    entryPoints: { classifier: 'src/hook/explain.ts', 'submit-detached': 'src/hook/call/submit-detached.ts' },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     define: { 'import.meta.dirname': '__dirname' },

@@ -73,7 +73,7 @@ async function checkClone(way: Way, person: Scratch): Promise<void> {
   const run = await withTools(way, clone);
   await run`npm ci`;
   assert.match((await run`npm run demo`).stdout, /Applied 2 files/);
-  await run`npx vitest run test/e2e/claude-hook.test.ts`;
+  await run`npx vitest run test/hosts/claude/hook.test.ts`;
 }
 
 async function pack(): Promise<string> {

@@ -18,7 +18,7 @@ const MINIMUM_PERCENT = 90;
 const PROCESSES = 'coverage/processes';
 const DIST_URL = pathToFileURL('dist/').href;
 const SKIPPED = Object.entries({
-  'src/fleet/': hasRedis ? '' : 'redis-server',
+  'src/server/fleet/': hasRedis ? '' : 'redis-server',
   'src/dashboard/': chromiumPath ? '' : 'chromium',
 }).filter(([, lacking]) => lacking);
 const JOINS = ['SequenceExpression', 'LogicalExpression', 'ConditionalExpression'];

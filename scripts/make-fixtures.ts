@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { type DatabaseName, FORMATS, fixtureOf, type Recording } from '../test/store/fixtures';
+import { type DatabaseName, FORMATS, fixtureOf, type Recording } from '../test/common/sqlite/fixtures';
 import { KEY, type Served, serve } from '../test/support/coordinator';
 import { PACKAGE, Scratch } from '../test/support/scratch';
 import { Database } from '../test/support/sqlite';

@@ -1,14 +1,14 @@
+import { requireBundle } from './common/package-root';
 import type { Explanation } from './hook/explain';
-import { requireBundle } from './package-root';
 
-export type { JobResults, JobStatus, JobUsage, TaskResult } from './api/schemas';
 export { type CallOptions, type ClientOptions, RecursiveOrchestratorClient, type SubmitOptions } from './client/client';
 export { OrchestratorError } from './client/errors';
 export { RecursiveOrchestratorSyncClient } from './client/sync-client';
+export type { Code } from './contract/codes';
+export type { JobResults, JobStatus, JobUsage, TaskResult } from './contract/job-schemas';
+export { type DepthCheck, detectCircularReference, validateDepth } from './contract/recursion';
+export type { JobConfig, TaskInput } from './contract/submission';
 export type { Explanation } from './hook/explain';
-export type { Code } from './jobs/codes';
-export { type DepthCheck, detectCircularReference, validateDepth } from './jobs/recursion';
-export type { JobConfig, TaskInput } from './jobs/submission';
 
 // Loaded on first use, so that a program that wants only the client doesn't pay for a shell parser.
 const classifier = (): typeof import('./hook/explain') => requireBundle('classifier.cjs');

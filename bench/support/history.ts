@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { historyFile } from '../../src/hook/history/history';
 import { NEW_SESSION } from '../../src/policy/session';
-import { historyFile } from '../../src/store/history';
 import type { Scratch } from '../../test/support/scratch';
 import { Database } from '../../test/support/sqlite';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { connect } from 'node:net';
-import type { Address } from '../../src/resident/address';
-import { LOOPBACK } from '../../src/resident/protocol';
+import type { Address } from '../../src/hook/resident/address';
+import { LOOPBACK } from '../../src/hook/resident/protocol';
 import type { Scratch } from '../../test/support/scratch';
 
 /** One call in the launcher's words, without the cost of starting a shell. */

@@ -1,12 +1,12 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { OrchestratorError } from '../client/errors';
-import { codeOf, messageOf, UserError } from '../errors';
+import { codeOf, messageOf, UserError } from '../common/errors';
 import { type Cache, saveCodeIfStateExists } from '../hook/cache-file';
 import { INSIGHT_COMMANDS } from './commands/insight';
-import { JOB_COMMANDS } from './commands/jobs';
+import { JOB_COMMANDS } from './commands/jobs/index';
 import { POLICY_COMMANDS } from './commands/policy';
-import { printError } from './output';
+import { printError } from './terminal/output';
 
 /** Runs the command line of this process. */
 export async function run(cache?: Cache): Promise<void> {

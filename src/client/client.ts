@@ -1,6 +1,6 @@
-import type { JobResults, JobStatus } from '../api/schemas';
 import { API_PREFIX, KEY_ERROR } from '../config/api-access';
-import type { JobConfig, Submission } from '../jobs/submission';
+import type { JobResults, JobStatus } from '../contract/job-schemas';
+import type { JobConfig, Submission } from '../contract/submission';
 import { Connection, type ConnectionOptions, type RequestOptions } from './connection';
 import { OrchestratorError } from './errors';
 

@@ -3,8 +3,8 @@ import { Agent, type ClientRequest, type IncomingMessage, request } from 'node:h
 import { pipeline } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import pRetry from 'p-retry';
+import { codeOf, messageOf } from '../common/errors';
 import { isApiUrl, KEY_ERROR, KEY_SHAPE, URL_ERROR } from '../config/api-access';
-import { codeOf, messageOf } from '../errors';
 import { OrchestratorError } from './errors';
 
 export interface ConnectionOptions {

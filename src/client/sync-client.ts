@@ -1,6 +1,6 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
-import type { JobResults } from '../api/schemas';
-import { bundlePath } from '../package-root';
+import { bundlePath } from '../common/package-root';
+import type { JobResults } from '../contract/job-schemas';
 import { type ClientOptions, RecursiveOrchestratorClient, type SubmitOptions } from './client';
 import { OrchestratorError } from './errors';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { isRecord, readJsonObject } from './json-file';
+import { isRecord, readJsonObject } from '../common/files/json-file';
 import { describeFault, isGroup, isListSetting, SETTING_SCHEMAS } from './keys';
 
 /** What one settings file holds, by dotted key. */

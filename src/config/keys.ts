@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { UserError } from '../errors';
-import { oneLine } from '../text/plain';
-import { isRecord } from './json-file';
+import { UserError } from '../common/errors';
+import { isRecord } from '../common/files/json-file';
+import { oneLine } from '../common/text/plain';
 import { LIMITS } from './limits';
 import { settingsSchema } from './schema';
 

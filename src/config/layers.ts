@@ -1,4 +1,4 @@
-import { messageOf } from '../errors';
+import { messageOf } from '../common/errors';
 import { readEntries } from './entries';
 import { type RuleOrigins, settingsFiles, userFile } from './files';
 import type { Environment } from './folders';

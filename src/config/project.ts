@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
-import { MAX_PATH_LENGTH } from '../shell/types';
+import { MAX_PATH_LENGTH } from '../policy/shell/model/types';
 import { type Environment, homeFolder, mirrored, settingsFolder } from './folders';
 
 export interface Project {

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { HOST_NAMES } from '../hosts/names';
-import { RULE_SYNTAX, withPlainSpaces } from '../policy/rule-syntax';
 import { isApiUrl, KEY_ERROR, KEY_SHAPE, URL_ERROR } from './api-access';
+import { HOST_NAMES } from './host-names';
 import { BUDGET_LIMITS, JOB_LIMITS, type Limit, mapLimits, RETRY_LIMITS, rangeError, WORKERS_BY_DEPTH } from './limits';
+import { RULE_SYNTAX, withPlainSpaces } from './rule-syntax';
 
 export const LEVELS = ['guidance', 'moderate', 'strict'] as const;
 export type Level = (typeof LEVELS)[number];

@@ -1,11 +1,11 @@
-import { messageOf, UserError } from '../errors';
+import { messageOf, UserError } from '../common/errors';
+import { editJson } from '../common/files/json-edit';
+import { isRecord, parseJsonObject, readJsonObject, readTextFile } from '../common/files/json-file';
+import { writeTextFile } from '../common/files/write-file';
 import type { Environment } from './folders';
-import { editJson } from './json-edit';
-import { isRecord, parseJsonObject, readJsonObject, readTextFile } from './json-file';
 import { parseSetting, teamTrust, valueAt } from './keys';
 import { type Layer, layerFile } from './layers';
 import type { Project } from './project';
-import { writeTextFile } from './write-file';
 
 /** Writes values by dotted key into one layer (`undefined` removes a key), all or none, and gives its file. */
 export function writeSettings(

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { Tick, usePulse } from './live';
-import { Command, Empty } from './parts';
-import { linkTo, usePlace } from './place';
 import { Runs } from './runs/runs';
 import { Sessions } from './sessions/sessions';
+import { Tick, usePulse } from './shared/live';
+import { Command, Empty } from './shared/parts';
+import { linkTo, usePlace } from './shared/place';
 
 const LINK_WORDS = { live: 'Live', lost: 'Offline', locked: 'Locked' };
 

@@ -1,7 +1,7 @@
 import { render } from 'preact';
-import { signIn } from './api';
 import { App } from './app';
-import { takeTicket } from './place';
+import { signIn } from './shared/api';
+import { takeTicket } from './shared/place';
 
 await signIn(takeTicket());
 // A new link, pasted into this tab, changes only the fragment.

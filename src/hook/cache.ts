@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import type { HostName } from '../hosts/hook-adapters';
-import type { HookEvent } from '../hosts/types';
+import type { HookEvent } from '../hosts/shared/types';
 import { type Cache, saveCacheFile } from './cache-file';
+import { knownSettings } from './call/known-settings';
 import { explainCommandLine } from './explain';
-import { knownSettings } from './known-settings';
 
 const USUAL_LINE = 'cd "$HOME/a" && git log --oneline | head -5; grep -rn \'a b\' src; A=1 npm test 2>&1 > out.txt';
 

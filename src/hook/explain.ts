@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import type { Environment } from '../config/folders';
 import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
-import type { Caller } from '../hosts/types';
+import type { Caller } from '../hosts/shared/types';
 import { classify, reasonOf } from '../policy/classify';
 import { RULE_TOOLS } from '../policy/rules';
+import type { CallClass, LookupKind } from '../policy/shell/model/types';
 import type { Finding, ToolCall } from '../policy/types';
-import type { CallClass, LookupKind } from '../shell/types';
-import { decodePayload } from './run-hook';
-import { isWorker, situationOf } from './situation';
+import { decodePayload } from './call/run-hook';
+import { isWorker, situationOf } from './call/situation';
 
 interface Described {
   class: CallClass;

@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import { DEFAULT_HOST, type HostName, isHostName } from '../hosts/hook-adapters';
 import { loadCache, saveCache } from './cache';
 import type { Cache } from './cache-file';
-import { leaveHistory } from './history-access';
-import { isJobWorker } from './situation';
+import { leaveHistory } from './call/history-access';
+import { isJobWorker } from './call/situation';
 import { answerOnStdio } from './stdio';
 
 /** What the launcher adds, as `--launched ID ADDRESS_FILE`, when no resident process gave it an answer. */
@@ -33,6 +33,6 @@ async function runCold(host: HostName, launch?: Launch, cache?: Cache): Promise<
   if (!launch?.addressFile || isJobWorker(process.env) || process.env.ORCHESTRATOR_ATTEMPT) return;
   if (enabledEvent || existsSync(dirname(launch.addressFile))) {
     // Without one, the next call is only slower.
-    await (await import('../resident/start')).startResident(launch.addressFile).catch(() => {});
+    await (await import('./resident/start')).startResident(launch.addressFile).catch(() => {});
   }
 }

@@ -1,8 +1,8 @@
 import { readSync, writeSync } from 'node:fs';
-import { codeOf } from '../errors';
+import { codeOf } from '../common/errors';
 import type { HostName } from '../hosts/hook-adapters';
-import type { HookEvent } from '../hosts/types';
-import { MAX_PAYLOAD_BYTES, runHook } from './run-hook';
+import type { HookEvent } from '../hosts/shared/types';
+import { MAX_PAYLOAD_BYTES, runHook } from './call/run-hook';
 
 // Memory costs nothing until it is written to, so the buffer grows in few steps: to 2 MiB, then 64.
 const FIRST_BUFFER_BYTES = 64 * 1024;

@@ -2,9 +2,9 @@ import { claudeHealth } from './claude/health';
 import { codexHealth } from './codex/health';
 import { copilotHealth } from './copilot/health';
 import { geminiHealth } from './gemini/health';
-import type { HostHealth } from './health-types';
 import type { HostName } from './hook-adapters';
 import { opencodeHealth } from './opencode/health';
+import type { HostHealth } from './shared/health-types';
 
 /** What `doctor` knows of each host. */
 export const HOST_HEALTH: Record<HostName, HostHealth> = {

@@ -1,10 +1,10 @@
+import type { HostName } from '../config/host-names';
 import { claudeHook } from './claude/hook';
 import { codexHook } from './codex/hook';
 import { copilotHook } from './copilot/hook';
 import { geminiHook } from './gemini/hook';
-import type { HostName } from './names';
 import { opencodeHook } from './opencode/hook';
-import type { HookAdapter } from './types';
+import type { HookAdapter } from './shared/types';
 
 /** The hosts. Only what a hook call needs is listed here, to keep its bundle small. */
 export const HOOK_ADAPTERS = {
@@ -15,7 +15,7 @@ export const HOOK_ADAPTERS = {
   gemini: geminiHook,
 } satisfies Record<HostName, HookAdapter>;
 
-export { HOST_NAMES, type HostName } from './names';
+export { HOST_NAMES, type HostName } from '../config/host-names';
 export const DEFAULT_HOST: HostName = 'claude';
 
 export function isHostName(name: string): name is HostName {

@@ -4,7 +4,7 @@ import { copilotRegistration } from './copilot/registration';
 import { geminiRegistration } from './gemini/registration';
 import type { HostName } from './hook-adapters';
 import { opencodeRegistration } from './opencode/registration';
-import type { Registration } from './types';
+import type { Registration } from './shared/types';
 
 export const REGISTRATIONS: Record<HostName, Registration> = {
   claude: claudeRegistration,

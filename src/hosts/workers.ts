@@ -5,7 +5,7 @@ import { copilotWorker } from './copilot/worker';
 import { geminiWorker } from './gemini/worker';
 import { HOST_NAMES, type HostName } from './hook-adapters';
 import { opencodeWorker } from './opencode/worker';
-import type { HostRules, WorkerAdapter } from './worker-types';
+import type { HostRules, WorkerAdapter } from './shared/worker/types';
 
 export const WORKER_ADAPTERS: Record<HostName, WorkerAdapter> = {
   claude: claudeWorker,

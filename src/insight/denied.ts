@@ -1,4 +1,4 @@
-import type { Denials } from '../store/history-tallies';
+import type { Denials } from '../hook/history/tallies';
 
 /** How many sorts of denied call a report lists. */
 export const MOST_DENIED = 10;

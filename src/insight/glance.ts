@@ -2,10 +2,10 @@ import type { Environment } from '../config/folders';
 import { loadSettings } from '../config/layers';
 import { findProject, isInside } from '../config/project';
 import type { Level } from '../config/schema';
-import { hookStates } from '../install/hook-state';
+import { type History, withExistingHistory } from '../hook/history/history';
+import { hookStates } from '../hosts/install/hook-state';
+import { foldersOfRunningJobs } from '../jobs/ledger/reports';
 import { isBreakerOpen, liveViolations, NEW_SESSION, turnLevel } from '../policy/session';
-import { type History, withExistingHistory } from '../store/history';
-import { foldersOfRunningJobs } from '../store/ledger-reports';
 
 /** What a status line shows. */
 export interface Glance {

@@ -1,6 +1,6 @@
+import { UserError } from '../common/errors';
 import type { Project } from '../config/project';
-import { UserError } from '../errors';
-import type { CallRecord, History } from '../store/history';
+import type { CallRecord, History } from '../hook/history/history';
 import {
   breakerCauses,
   callsAfter,
@@ -10,7 +10,7 @@ import {
   type StoredCall,
   sessionCalls,
   sessionsStartingWith,
-} from '../store/history-reports';
+} from '../hook/history/reports';
 
 type AsStored =
   'session_id' | 'tool' | 'summary' | 'class' | 'kind' | 'reason' | 'outcome' | 'violation' | 'allow_rule';

@@ -1,6 +1,6 @@
 import type { Project } from '../config/project';
-import type { History } from '../store/history';
-import { type Counts, countsBetween, mostDenied } from '../store/history-tallies';
+import type { History } from '../hook/history/history';
+import { type Counts, countsBetween, mostDenied } from '../hook/history/tallies';
 import { type DeniedCalls, deniedCalls, MOST_DENIED } from './denied';
 import { localDate } from './time';
 

@@ -1,10 +1,10 @@
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import type { Settings } from '../config/schema';
-import { analyseCommandLine, strictest } from '../shell';
-import type { LookupKind, ShellPart, Verdict } from '../shell/types';
 import { movesSettings } from './moved-settings';
 import { judgeOwnCommand } from './own-commands';
 import { RULE_TOOLS, type RuleMatcher, type RuleSubject, ruleMatcher } from './rules';
+import { analyseCommandLine, strictest } from './shell';
+import type { LookupKind, ShellPart, Verdict } from './shell/model/types';
 import { summarise, summarisePart } from './summary';
 import type { Action, Classification, Finding, Places, ToolCall } from './types';
 

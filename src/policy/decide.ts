@@ -1,6 +1,6 @@
 import type { Level, Settings } from '../config/schema';
-import type { Verdict } from '../shell/types';
 import { afterDelegation, isBreakerOpen, liveViolations, turnLevel } from './session';
+import type { Verdict } from './shell/model/types';
 import type { Classification, Decision, Outcome, SessionState, Violation } from './types';
 
 const REPEAT_WINDOW = 3;

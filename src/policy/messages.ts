@@ -1,8 +1,8 @@
+import { truncate } from '../common/text/plain';
 import type { Level, Settings } from '../config/schema';
-import type { WorkerRole } from '../shell/types';
-import { truncate } from '../text/plain';
 import type { ClassifyContext } from './classify';
 import { RULE_TOOLS } from './rules';
+import type { WorkerRole } from './shell/model/types';
 import type { Decision, Finding } from './types';
 
 /** The delegation call to make for a sort of work, in a host's own terms. */

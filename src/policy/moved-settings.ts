@@ -1,4 +1,4 @@
-import type { ShellPart } from '../shell/types';
+import type { ShellPart } from './shell/model/types';
 
 const VARIABLE =
   /^(?:ORCHESTRATOR_\w+|HOME|XDG_\w+_HOME|(?:CLAUDE|OPENCODE)_CONFIG\w*|(?:CODEX|COPILOT|GEMINI_CLI)_HOME)$/;

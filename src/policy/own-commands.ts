@@ -1,6 +1,6 @@
 import { LIMITS } from '../config/limits';
 import type { Settings } from '../config/schema';
-import { ONE_COMPUTED_WORD } from '../shell/types';
+import { ONE_COMPUTED_WORD } from './shell/model/types';
 import type { Finding } from './types';
 
 type Word = string | null;

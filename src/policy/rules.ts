@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { matchesCommand, matchesWildcard, parseRule, type Rule, withPlainSpaces } from '../config/rule-syntax';
 import type { Settings } from '../config/schema';
-import { MAX_PATH_LENGTH } from '../shell/types';
 import { globMatcher } from './glob';
-import { matchesCommand, matchesWildcard, parseRule, type Rule, withPlainSpaces } from './rule-syntax';
+import { MAX_PATH_LENGTH } from './shell/model/types';
 import type { FileAccess, Places, RuleList } from './types';
 
 /** What rules are matched against. */

@@ -1,5 +1,5 @@
+import { parseRule } from '../config/rule-syntax';
 import type { Level, Settings } from '../config/schema';
-import { parseRule } from './rule-syntax';
 import { coversTool, RULE_TOOLS } from './rules';
 import type { SessionState } from './types';
 

@@ -1,6 +1,6 @@
-import type { ShellPart } from '../shell/types';
-import { oneLine } from '../text/plain';
-import { redact } from '../text/redact';
+import { redact } from '../common/secrets/redact';
+import { oneLine } from '../common/text/plain';
+import type { ShellPart } from './shell/model/types';
 
 const MAX_SUMMARY = 100;
 const MAX_WORDS = 16;

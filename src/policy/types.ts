@@ -1,4 +1,4 @@
-import type { LookupKind, ShellDialect, Verdict } from '../shell/types';
+import type { LookupKind, ShellDialect, Verdict } from './shell/model/types';
 
 /** What a tool call does, in no host's terms. */
 export type Action =

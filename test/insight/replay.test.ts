@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { originalBytes, ShortenedLine } from '../../src/text/shortened-line';
+import { originalBytes, ShortenedLine } from '../../src/common/text/shortened-line';
 import { claudeEnv, runClaude } from '../support/claude';
 import { startModelApi } from '../support/model-api';
 import { newPerson } from '../support/person';

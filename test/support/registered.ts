@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { readAddress } from '../../src/resident/address';
+import { readAddress } from '../../src/hook/resident/address';
 import { type RunOptions, readReply, type Scratch } from './scratch';
 
 /** The command that `install` gave Claude Code. */

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { JobTree } from '../../api/schemas';
-import { bytes, dollars, duration, number } from '../format';
+import type { JobTree } from '../../contract/job-schemas';
+import { bytes, dollars, duration, number } from '../shared/format';
 
 interface Use {
   label: string;

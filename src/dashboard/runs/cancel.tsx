@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useId, useRef, useState } from 'preact/hooks';
-import type { JobTree } from '../../api/schemas';
-import { path, Refused, request } from '../api';
-import { headline } from '../format';
+import type { JobTree } from '../../contract/job-schemas';
+import { path, Refused, request } from '../shared/api';
+import { headline } from '../shared/format';
 import { tabStopOfChart } from './chart';
 
 /** A button that cancels a job, after asking. */

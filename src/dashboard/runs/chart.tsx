@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { JobTree, TreeTask } from '../../api/schemas';
+import type { JobTree, TreeTask } from '../../contract/job-schemas';
 import { moveFocus } from '../arrows';
-import { duration, headline, number } from '../format';
-import { Facts } from '../parts';
-import { linkTo } from '../place';
+import { duration, headline, number } from '../shared/format';
+import { Facts } from '../shared/parts';
+import { linkTo } from '../shared/place';
 import { NearestLimit } from './budget';
 import { type ChartNode, mostUrgent, pathTo } from './nodes';
 import { StateBadge, StateIcon, stateText, toneOf } from './state';

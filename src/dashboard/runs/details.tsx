@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useContext, useState } from 'preact/hooks';
-import type { JobTree, TreeTask } from '../../api/schemas';
-import { plainText } from '../../text/plain';
-import { path } from '../api';
-import { count, dollars, duration, headline, moment } from '../format';
-import { Tick } from '../live';
-import { Choice, Empty, Facts } from '../parts';
+import { plainText } from '../../common/text/plain';
+import type { JobTree, TreeTask } from '../../contract/job-schemas';
+import { path } from '../shared/api';
+import { count, dollars, duration, headline, moment } from '../shared/format';
+import { Tick } from '../shared/live';
+import { Choice, Empty, Facts } from '../shared/parts';
 import { Budget } from './budget';
 import { Cancel } from './cancel';
 import { Diff } from './diff';

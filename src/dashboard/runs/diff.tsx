@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { count } from '../format';
-import { useResource } from '../live';
-import { Empty, Scroller, Waiting } from '../parts';
+import { count } from '../shared/format';
+import { useResource } from '../shared/live';
+import { Empty, Scroller, Waiting } from '../shared/parts';
 import { type PatchLine, readPatch } from './patch';
 
 const PAGE_LINES = 2000;

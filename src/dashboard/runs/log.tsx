@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { JobLogs } from '../../api/schemas';
-import { plainText } from '../../text/plain';
-import { useResource } from '../live';
-import { Empty, Scroller, Waiting } from '../parts';
+import { plainText } from '../../common/text/plain';
+import type { JobLogs } from '../../contract/job-schemas';
+import { useResource } from '../shared/live';
+import { Empty, Scroller, Waiting } from '../shared/parts';
 
 // The browser lays out only the blocks that are in sight.
 const BLOCK = /(?:[^\n]*\n|[^\n]+$){1,200}/g;

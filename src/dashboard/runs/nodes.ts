@@ -1,6 +1,6 @@
-import type { JobTree, TreeTask } from '../../api/schemas';
-import { headline } from '../format';
-import type { Place } from '../place';
+import type { JobTree, TreeTask } from '../../contract/job-schemas';
+import { headline } from '../shared/format';
+import type { Place } from '../shared/place';
 import { stateText, type Tone, toneOf } from './state';
 
 /** One box of the chart: a job, or one of its tasks. */

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
-import type { JobList, JobSummary } from '../../api/schemas';
-import { folderName, headline, moment } from '../format';
-import { usePaged } from '../live';
-import { Command, Empty, Facts, Pager, Waiting } from '../parts';
-import { type Place, useRedirect } from '../place';
-import { type Entry, Sidebar } from '../sidebar';
+import type { JobList, JobSummary } from '../../contract/job-schemas';
+import { folderName, headline, moment } from '../shared/format';
+import { usePaged } from '../shared/live';
+import { Command, Empty, Facts, Pager, Waiting } from '../shared/parts';
+import { type Place, useRedirect } from '../shared/place';
+import { type Entry, Sidebar } from '../shared/sidebar';
 import { Run } from './run';
 import { StateIcon, stateText } from './state';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { JobSummary } from '../../api/schemas';
-import { words } from '../format';
+import type { JobSummary } from '../../contract/job-schemas';
+import { words } from '../shared/format';
 
 export type State = Pick<JobSummary, 'status' | 'code'>;
 export type Tone = JobSummary['status'] | 'stopped';

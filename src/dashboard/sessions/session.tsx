@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Decisions, SessionDecision } from '../../api/session-schemas';
-import { plainText } from '../../text/plain';
-import { path } from '../api';
-import { count, folderName, moment } from '../format';
-import { usePaged } from '../live';
-import { Choice, Empty, Facts, Pager, Waiting } from '../parts';
+import { plainText } from '../../common/text/plain';
+import type { Decisions, SessionDecision } from '../../contract/session-schemas';
+import { path } from '../shared/api';
+import { count, folderName, moment } from '../shared/format';
+import { usePaged } from '../shared/live';
+import { Choice, Empty, Facts, Pager, Waiting } from '../shared/parts';
 import { kindOf, Timeline } from './timeline';
 
 const FILTERS = {

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
-import type { SessionList, SessionSummary } from '../../api/session-schemas';
-import { plainText } from '../../text/plain';
-import { folderName, moment } from '../format';
-import { usePolled } from '../live';
-import { Command, Empty, Facts, Waiting } from '../parts';
-import { useRedirect } from '../place';
-import { type Entry, Sidebar } from '../sidebar';
+import { plainText } from '../../common/text/plain';
+import type { SessionList, SessionSummary } from '../../contract/session-schemas';
+import { folderName, moment } from '../shared/format';
+import { usePolled } from '../shared/live';
+import { Command, Empty, Facts, Waiting } from '../shared/parts';
+import { useRedirect } from '../shared/place';
+import { type Entry, Sidebar } from '../shared/sidebar';
 import { Session } from './session';
 
 const SHORT_ID = 8;

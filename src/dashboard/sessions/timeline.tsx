@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import type { SessionDecision } from '../../api/session-schemas';
+import { plainText } from '../../common/text/plain';
+import type { SessionDecision } from '../../contract/session-schemas';
 import { reasonFor } from '../../policy/reason';
-import { plainText } from '../../text/plain';
-import { count, moment } from '../format';
-import { Facts, Scroller } from '../parts';
+import { count, moment } from '../shared/format';
+import { Facts, Scroller } from '../shared/parts';
 
 const KINDS = {
   pass: 'Passed',

@@ -1,5 +1,5 @@
-import { textAt, valueAt } from '../payload';
-import type { Report } from '../worker-types';
+import { textAt, valueAt } from '../shared/payload';
+import type { Report } from '../shared/worker/types';
 import type { StreamEvent } from './stream-events';
 
 /** The commands and subagents that Claude Code runs beside its agent. It doesn't exit while there are any. */

@@ -1,9 +1,9 @@
+import { isRecord, readTextFile } from '../../common/files/json-file';
 import type { Environment } from '../../config/folders';
-import { isRecord, readTextFile } from '../../config/json-file';
 import type { Project } from '../../config/project';
-import { isOurCommand } from '../../install/command';
-import type { HostFault, HostHealth } from '../health-types';
-import { textAt, valueAt } from '../payload';
+import { isOurCommand } from '../install/command';
+import type { HostFault, HostHealth } from '../shared/health-types';
+import { textAt, valueAt } from '../shared/payload';
 import { managedSources } from './managed-settings';
 import { readSettings, type SettingsFile, settingsFiles } from './settings';
 import { whyIgnored } from './settings-schema';

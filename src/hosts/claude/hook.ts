@@ -1,9 +1,9 @@
+import { isRecord } from '../../common/files/json-file';
 import type { Environment } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
-import { readEvent, USUAL_EVENTS, usualReply } from '../hook-protocol';
-import { textAt } from '../payload';
-import { asRole } from '../tool-table';
-import type { Answer, HookAdapter, HookEvent } from '../types';
+import { readEvent, USUAL_EVENTS, usualReply } from '../shared/hook-protocol';
+import { textAt } from '../shared/payload';
+import { asRole } from '../shared/tool-table';
+import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 import { isOwnFile } from './own-files';
 import { actionOf, isRestricted } from './tools';
 

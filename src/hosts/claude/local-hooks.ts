@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
-import { isRecord } from '../../config/json-file';
-import type { AgentPlace, LocalSetup } from '../worker-types';
+import { isRecord } from '../../common/files/json-file';
+import type { AgentPlace, LocalSetup } from '../shared/worker/types';
 
 type Handler = Record<string, unknown>;
 

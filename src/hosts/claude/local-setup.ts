@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
 import { quote } from 'shlex';
+import { isRecord } from '../../common/files/json-file';
 import type { Environment } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
 import { isInside, moved } from '../../config/project';
-import { mergeSettings } from '../settings-file';
-import { type FileTest, untrackedTest } from '../tracked-files';
-import type { LocalSetup } from '../worker-types';
+import { mergeSettings } from '../shared/settings-file';
+import { type FileTest, untrackedTest } from '../shared/worker/tracked-files';
+import type { LocalSetup } from '../shared/worker/types';
 import { ignoredFilesOf } from './ignored-files';
 import { projectRecord } from './project-record';
 import { mainTopOf, readSettings, settingsFiles, settingsFolders } from './settings';

@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
+import { isRecord } from '../../common/files/json-file';
 import type { Environment } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
-import { filesAt } from '../files-at';
+import { filesAt } from '../shared/files-at';
 import { claudeFolder, readSettings, type SettingsFile } from './settings';
 
 const FOLDERS: Partial<Record<NodeJS.Platform, string>> = {

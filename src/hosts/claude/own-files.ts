@@ -2,7 +2,7 @@ import { extname, join } from 'node:path';
 import { type Environment, expandPath, homeFolder } from '../../config/folders';
 import { type Project, realPath } from '../../config/project';
 import type { FileAccess } from '../../policy/types';
-import { pathBelow } from '../path-below';
+import { pathBelow } from '../shared/path-below';
 import { claudeFolder, readSettings, settingsFiles } from './settings';
 
 const MEMORY = /^[^/]+\/memory(?:\/|$)/;

@@ -1,11 +1,11 @@
 import { isAbsolute, join, relative } from 'node:path';
 import { type Environment, expandPath, homeFolder } from '../../config/folders';
 import { isInside, moved as movedPath, realPath } from '../../config/project';
-import { parseRule } from '../../policy/rule-syntax';
+import { parseRule } from '../../config/rule-syntax';
 import { pathMatcher } from '../../policy/rules';
-import { valueAt } from '../payload';
-import { untrackedTest } from '../tracked-files';
-import type { HostRules } from '../worker-types';
+import { valueAt } from '../shared/payload';
+import { untrackedTest } from '../shared/worker/tracked-files';
+import type { HostRules } from '../shared/worker/types';
 import { projectRecord } from './project-record';
 import { claudeFolder, mainTopOf, permissionsOf, readSettings, settingsFiles, settingsFolders } from './settings';
 import { isAccepted } from './settings-schema';

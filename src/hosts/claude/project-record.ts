@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isRecord } from '../../common/files/json-file';
 import { type Environment, homeFolder } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
-import { valueAt } from '../payload';
+import { valueAt } from '../shared/payload';
 
 /** What Claude Code has noted about a folder in `.claude.json`, such as the person's trust and their MCP servers. */
 export function projectRecord(folder: string, env: Environment): Record<string, unknown> {

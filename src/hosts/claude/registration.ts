@@ -1,6 +1,6 @@
-import { hookEntries, TIMEOUT_SECONDS } from '../hook-entries';
-import { USUAL_EVENTS } from '../hook-protocol';
-import type { Registration } from '../types';
+import { hookEntries, TIMEOUT_SECONDS } from '../shared/hook-entries';
+import { USUAL_EVENTS } from '../shared/hook-protocol';
+import type { Registration } from '../shared/types';
 import { settingsFiles } from './settings';
 import { whyIgnored } from './settings-schema';
 

@@ -2,7 +2,7 @@
 // nothing of it when it runs headless. Keys that it only skips are not listed. A test compares this with the real CLI.
 import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
-import { isStrictJson, readTextFile } from '../../config/json-file';
+import { isStrictJson, readTextFile } from '../../common/files/json-file';
 
 const TEXT_KEYS = `$schema apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh
   gcpAuthRefresh otelHeadersHelper processWrapper model advisorModel agent outputStyle language timeZone timeFormat

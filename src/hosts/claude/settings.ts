@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { isRecord } from '../../common/files/json-file';
 import { type Environment, homeFolder } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
 import { findProject, isHome, worktreeOf } from '../../config/project';
-import { readSettings } from '../settings-file';
+import { readSettings } from '../shared/settings-file';
 
 export type SettingsSource = 'user' | 'project' | 'local';
 

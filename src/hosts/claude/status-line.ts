@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { looseText } from '../payload';
+import { looseText } from '../shared/payload';
 
 const inputSchema = z.object({
   session_id: looseText,

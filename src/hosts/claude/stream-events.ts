@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { looseText } from '../payload';
+import { looseText } from '../shared/payload';
 
 const count = z.catch(z.number(), 0);
 const flag = z.catch(z.boolean(), false);

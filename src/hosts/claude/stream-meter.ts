@@ -1,4 +1,4 @@
-import type { Amounts } from '../../jobs/usage';
+import type { Amounts } from '../../contract/usage';
 import { estimateCost, promptTokens } from './prices';
 import type { CallUsage, Result } from './stream-events';
 

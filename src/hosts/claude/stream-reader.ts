@@ -1,8 +1,8 @@
-import { isRecord } from '../../config/json-file';
-import type { Code } from '../../jobs/codes';
-import { AgentStream } from '../agent-stream';
-import type { ApiFailure } from '../api-failure';
-import type { AgentEnding, Report, StreamReader } from '../worker-types';
+import { isRecord } from '../../common/files/json-file';
+import type { Code } from '../../contract/codes';
+import { AgentStream } from '../shared/worker/agent-stream';
+import type { ApiFailure } from '../shared/worker/api-failure';
+import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { BackgroundTasks } from './background-tasks';
 import { type Block, type Result, type StreamEvent, streamEvent } from './stream-events';
 import { StreamMeter } from './stream-meter';

@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
+import { isRecord } from '../../common/files/json-file';
 import type { Environment } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
 import type { Project } from '../../config/project';
-import { matchesWildcard, parseRule, type Rule } from '../../policy/rule-syntax';
+import { matchesWildcard, parseRule, type Rule } from '../../config/rule-syntax';
 import { coversTool } from '../../policy/rules';
+import type { LookupKind, ShellDialect } from '../../policy/shell/model/types';
 import type { Action, ToolCall } from '../../policy/types';
-import type { LookupKind, ShellDialect } from '../../shell/types';
-import { parsePayload, textAt, valueAt } from '../payload';
+import { parsePayload, textAt, valueAt } from '../shared/payload';
 import { managedSources } from './managed-settings';
 import { permissionsOf, readSettings, settingsFiles } from './settings';
 

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { isRecord } from '../../common/files/json-file';
+import { readJsonLines } from '../../common/text/json-lines';
 import type { Environment } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
 import { isInside, type Project } from '../../config/project';
-import { readJsonLines } from '../../text/json-lines';
 import { claudeFolder } from './settings';
 
 // Claude Code adds a hash to a folder's name from here on.

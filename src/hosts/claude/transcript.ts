@@ -1,8 +1,8 @@
-import { isRecord } from '../../config/json-file';
-import { UserError } from '../../errors';
+import { UserError } from '../../common/errors';
+import { isRecord } from '../../common/files/json-file';
+import { readJsonLines } from '../../common/text/json-lines';
+import { originalBytes } from '../../common/text/shortened-line';
 import type { ToolCall } from '../../policy/types';
-import { readJsonLines } from '../../text/json-lines';
-import { originalBytes } from '../../text/shortened-line';
 import { claudeHook } from './hook';
 import { actionOf } from './tools';
 

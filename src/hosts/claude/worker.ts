@@ -1,7 +1,13 @@
-import { TIMEOUT_SECONDS, withOnlyHook } from '../hook-entries';
-import { USUAL_EVENTS } from '../hook-protocol';
-import { isWorkspace, OWN_COMMAND_RULES, scratchFile, wholeWorkspace, withoutVariables } from '../launching';
-import type { AgentPlace, AgentWork, Launch, LocalSetup, WorkerAdapter } from '../worker-types';
+import { TIMEOUT_SECONDS, withOnlyHook } from '../shared/hook-entries';
+import { USUAL_EVENTS } from '../shared/hook-protocol';
+import {
+  isWorkspace,
+  OWN_COMMAND_RULES,
+  scratchFile,
+  wholeWorkspace,
+  withoutVariables,
+} from '../shared/worker/launching';
+import type { AgentPlace, AgentWork, Launch, LocalSetup, WorkerAdapter } from '../shared/worker/types';
 import { copyIgnoredFiles } from './ignored-files';
 import { localHooks } from './local-hooks';
 import { readSetup } from './local-setup';

@@ -1,5 +1,5 @@
-import type { HostHealth } from '../health-types';
-import { valueAt } from '../payload';
+import type { HostHealth } from '../shared/health-types';
+import { valueAt } from '../shared/payload';
 import { readConfig } from './config';
 import { codexRegistration } from './registration';
 

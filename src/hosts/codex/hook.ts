@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { type Environment, homeFolder } from '../../config/folders';
 import { RULE_TOOLS } from '../../policy/rules';
 import type { ToolCall } from '../../policy/types';
-import { readEvent, USUAL_EVENTS, usualReply } from '../hook-protocol';
-import { pathBelow } from '../path-below';
-import { textAt, valueAt } from '../payload';
+import { readEvent, USUAL_EVENTS, usualReply } from '../shared/hook-protocol';
+import { pathBelow } from '../shared/path-below';
+import { textAt, valueAt } from '../shared/payload';
 import {
   asRole,
   COORDINATES,
@@ -17,8 +17,8 @@ import {
   subagent,
   type ToolTable,
   USES_MCP,
-} from '../tool-table';
-import type { HookAdapter } from '../types';
+} from '../shared/tool-table';
+import type { HookAdapter } from '../shared/types';
 
 // Codex joins a tool's namespace and name with nothing between.
 const NAMESPACE = /^(?:collaboration|multi_agent_v\d+|clock)(?=[a-z])/;

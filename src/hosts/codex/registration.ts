@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { hookEntries, TIMEOUT_SECONDS } from '../hook-entries';
-import { USUAL_EVENTS } from '../hook-protocol';
-import type { Registration } from '../types';
+import { hookEntries, TIMEOUT_SECONDS } from '../shared/hook-entries';
+import { USUAL_EVENTS } from '../shared/hook-protocol';
+import type { Registration } from '../shared/types';
 import { codexFolder } from './hook';
 
 export const codexRegistration: Registration = {

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
-import { readTextFile } from '../../config/json-file';
-import { filesAt } from '../files-at';
-import { NAMES, understood } from '../restrictions';
+import { readTextFile } from '../../common/files/json-file';
+import { filesAt } from '../shared/files-at';
+import { NAMES, understood } from '../shared/worker/restrictions';
 
 const PREFIX_RULE = z.object({
   call: z.literal('prefix_rule'),

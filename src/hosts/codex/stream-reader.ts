@@ -1,8 +1,8 @@
 import type { Action, ToolCall } from '../../policy/types';
-import { AgentStream, sumOf, TOKENS } from '../agent-stream';
-import { LONGEST_WAIT_MS } from '../api-failure';
-import { textAt, valueAt } from '../payload';
-import type { AgentEnding, Report, StreamReader } from '../worker-types';
+import { textAt, valueAt } from '../shared/payload';
+import { AgentStream, sumOf, TOKENS } from '../shared/worker/agent-stream';
+import { LONGEST_WAIT_MS } from '../shared/worker/api-failure';
+import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 
 // Codex bounds its other retries itself, but waits for a network for ever.
 const WAITS_FOR_NETWORK = /waiting for network/;

@@ -2,10 +2,11 @@ import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { split } from 'shlex';
-import { isRecord } from '../../config/json-file';
+import { isRecord } from '../../common/files/json-file';
 import { ancestors, realPath } from '../../config/project';
-import { filesAt } from '../files-at';
-import { TIMEOUT_SECONDS } from '../hook-entries';
+import { filesAt } from '../shared/files-at';
+import { TIMEOUT_SECONDS } from '../shared/hook-entries';
+import { textAt, valueAt } from '../shared/payload';
 import {
   briefedPrompt,
   grantsOf,
@@ -15,10 +16,9 @@ import {
   scratchFile,
   wholeWorkspace,
   withoutVariables,
-} from '../launching';
-import { textAt, valueAt } from '../payload';
-import { restrictionReader, restrictionsOf } from '../restrictions';
-import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
+} from '../shared/worker/launching';
+import { restrictionReader, restrictionsOf } from '../shared/worker/restrictions';
+import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../shared/worker/types';
 import { readConfig } from './config';
 import { codexFolder } from './hook';
 import { type Restrictions, readRestrictions } from './restrictions';

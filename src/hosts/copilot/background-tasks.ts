@@ -1,4 +1,4 @@
-import { textAt } from '../payload';
+import { textAt } from '../shared/payload';
 
 const STARTED = /^<command started in background with shellId: (.+?)>/;
 const STILL_RUNNING = /<command with shellId: (.+?) is still running/;

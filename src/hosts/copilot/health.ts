@@ -1,4 +1,4 @@
-import type { HostHealth } from '../health-types';
+import type { HostHealth } from '../shared/health-types';
 
 export const copilotHealth: HostHealth = {
   testPayload: (cwd, path) => ({ sessionId: 'doctor', cwd, toolName: 'create', toolArgs: { path } }),

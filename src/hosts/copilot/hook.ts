@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { type Environment, homeFolder } from '../../config/folders';
 import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
-import { decisionFields, readEvent, stampedCallId, USUAL_EVENTS } from '../hook-protocol';
-import { pathBelow } from '../path-below';
+import { decisionFields, readEvent, stampedCallId, USUAL_EVENTS } from '../shared/hook-protocol';
+import { pathBelow } from '../shared/path-below';
 import {
   asRole,
   COORDINATES,
@@ -17,8 +17,8 @@ import {
   skill,
   subagent,
   type ToolTable,
-} from '../tool-table';
-import type { Answer, HookAdapter, HookEvent } from '../types';
+} from '../shared/tool-table';
+import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 
 const TOOLS: ToolTable = {
   bash: shell(),

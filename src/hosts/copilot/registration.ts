@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { isRecord, parseJsonObject } from '../../config/json-file';
-import { isOurCommand } from '../../install/command';
-import { TIMEOUT_SECONDS } from '../hook-entries';
-import { ownFile } from '../own-file';
-import { textAt } from '../payload';
-import type { Registration } from '../types';
+import { isRecord, parseJsonObject } from '../../common/files/json-file';
+import { isOurCommand } from '../install/command';
+import { TIMEOUT_SECONDS } from '../shared/hook-entries';
+import { ownFile } from '../shared/own-file';
+import { textAt } from '../shared/payload';
+import type { Registration } from '../shared/types';
 import { copilotFolder } from './hook';
 
 const EVENTS = ['preToolUse', 'sessionStart', 'userPromptSubmitted'];

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readJsonObject } from '../../config/json-file';
-import { NAMES, understood } from '../restrictions';
+import { readJsonObject } from '../../common/files/json-file';
+import { NAMES, understood } from '../shared/worker/restrictions';
 
 const SETTINGS = z.object({ deniedUrls: NAMES, disabledMcpServers: NAMES });
 

@@ -1,7 +1,7 @@
-import { isRecord, readJsonObject } from '../../config/json-file';
-import { AgentStream, numberAt, sumOf, TOKENS } from '../agent-stream';
-import { textAt, valueAt } from '../payload';
-import type { AgentEnding, Report, StreamReader } from '../worker-types';
+import { isRecord, readJsonObject } from '../../common/files/json-file';
+import { textAt, valueAt } from '../shared/payload';
+import { AgentStream, numberAt, sumOf, TOKENS } from '../shared/worker/agent-stream';
+import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { BackgroundTasks } from './background-tasks';
 import { copilotCall } from './hook';
 

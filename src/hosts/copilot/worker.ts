@@ -11,9 +11,9 @@ import {
   scratchFile,
   wholeWorkspace,
   withoutVariables,
-} from '../launching';
-import { restrictionReader, restrictionsOf } from '../restrictions';
-import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
+} from '../shared/worker/launching';
+import { restrictionReader, restrictionsOf } from '../shared/worker/restrictions';
+import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../shared/worker/types';
 import { hooksText } from './registration';
 import { restrictingFlags } from './restrictions';
 import { CopilotStreamReader } from './stream-reader';

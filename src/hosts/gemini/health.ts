@@ -1,5 +1,5 @@
 import { loadSettings } from '../../config/layers';
-import type { HostHealth } from '../health-types';
+import type { HostHealth } from '../shared/health-types';
 import { GEMINI_EVENTS } from './hook';
 
 export const geminiHealth: HostHealth = {

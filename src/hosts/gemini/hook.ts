@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { Environment } from '../../config/folders';
 import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
-import { readEvent, stampedCallId, usualReply } from '../hook-protocol';
-import { pathBelow } from '../path-below';
+import { readEvent, stampedCallId, usualReply } from '../shared/hook-protocol';
+import { pathBelow } from '../shared/path-below';
 import {
   asRole,
   COORDINATES,
@@ -16,8 +16,8 @@ import {
   subagent,
   type ToolTable,
   USES_MCP,
-} from '../tool-table';
-import type { Answer, HookAdapter, HookEvent } from '../types';
+} from '../shared/tool-table';
+import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 import { geminiHome, isRestricted } from './settings';
 
 export const GEMINI_EVENTS = {

@@ -2,8 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { ancestors, isInside } from '../../config/project';
-import { untrackedTest } from '../tracked-files';
-import type { LocalSetup } from '../worker-types';
+import { untrackedTest } from '../shared/worker/tracked-files';
+import type { LocalSetup } from '../shared/worker/types';
 
 // The endpoint, the account and the model. The rest of a `.env` is the project's own business, and may be secret.
 const MODEL_VARIABLE =

@@ -1,5 +1,5 @@
-import { hookEntries, TIMEOUT_SECONDS } from '../hook-entries';
-import type { Registration } from '../types';
+import { hookEntries, TIMEOUT_SECONDS } from '../shared/hook-entries';
+import type { Registration } from '../shared/types';
 import { GEMINI_EVENTS } from './hook';
 import { geminiHome, settingsFile } from './settings';
 

@@ -1,9 +1,9 @@
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
+import { readJsonObject, readTextFile } from '../../common/files/json-file';
 import { expandPath } from '../../config/folders';
-import { readJsonObject, readTextFile } from '../../config/json-file';
-import { filesAt } from '../files-at';
-import { NAMES, understood } from '../restrictions';
+import { filesAt } from '../shared/files-at';
+import { NAMES, understood } from '../shared/worker/restrictions';
 import { settingsFile } from './settings';
 
 const PATHS = z.array(z.string().regex(/^[^$]*$/, 'a path with a variable cannot go with a job')).default([]);

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { readJsonObject, readTextFile } from '../../common/files/json-file';
 import { type Environment, expandPath, homeFolder } from '../../config/folders';
-import { readJsonObject, readTextFile } from '../../config/json-file';
 import type { Project } from '../../config/project';
 import type { ToolCall } from '../../policy/types';
-import { filesAt } from '../files-at';
-import { valueAt } from '../payload';
+import { filesAt } from '../shared/files-at';
+import { valueAt } from '../shared/payload';
 
 const ADMIN_POLICIES = ['/etc/gemini-cli/policies', '/Library/Application Support/GeminiCli/policies'];
 

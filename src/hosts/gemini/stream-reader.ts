@@ -1,6 +1,6 @@
-import { AgentStream, sumOf, TOKENS } from '../agent-stream';
-import { textAt } from '../payload';
-import type { AgentEnding, Report, StreamReader } from '../worker-types';
+import { textAt } from '../shared/payload';
+import { AgentStream, sumOf, TOKENS } from '../shared/worker/agent-stream';
+import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { geminiCall } from './hook';
 
 const REFUSALS = ['policy_violation', 'tool_not_registered'];

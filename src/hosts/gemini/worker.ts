@@ -1,12 +1,19 @@
 import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
-import { readJsonObject } from '../../config/json-file';
-import { withOnlyHook } from '../hook-entries';
-import { briefedPrompt, type Grant, grantsOf, scratchFile, wholeWorkspace, withoutVariables } from '../launching';
-import { restrictionReader, restrictionsOf } from '../restrictions';
-import { mergeSettings } from '../settings-file';
-import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../worker-types';
+import { readJsonObject } from '../../common/files/json-file';
+import { withOnlyHook } from '../shared/hook-entries';
+import { mergeSettings } from '../shared/settings-file';
+import {
+  briefedPrompt,
+  type Grant,
+  grantsOf,
+  scratchFile,
+  wholeWorkspace,
+  withoutVariables,
+} from '../shared/worker/launching';
+import { restrictionReader, restrictionsOf } from '../shared/worker/restrictions';
+import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../shared/worker/types';
 import { GEMINI_EVENTS } from './hook';
 import { readSetup } from './local-setup';
 import { TIMEOUT_MS } from './registration';

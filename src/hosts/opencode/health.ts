@@ -1,4 +1,4 @@
-import type { HostHealth } from '../health-types';
+import type { HostHealth } from '../shared/health-types';
 
 export const opencodeHealth: HostHealth = {
   testPayload: (cwd, filePath) => ({

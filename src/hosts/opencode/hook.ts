@@ -1,12 +1,12 @@
 import { join } from 'node:path';
+import { isRecord } from '../../common/files/json-file';
 import { type Environment, homeFolder } from '../../config/folders';
-import { isRecord } from '../../config/json-file';
 import type { Project } from '../../config/project';
-import { matchesWildcard } from '../../policy/rule-syntax';
+import { matchesWildcard } from '../../config/rule-syntax';
 import type { Action, FileAccess, ToolCall } from '../../policy/types';
-import { readEvent } from '../hook-protocol';
-import { pathBelow } from '../path-below';
-import { textAt, valueAt } from '../payload';
+import { readEvent } from '../shared/hook-protocol';
+import { pathBelow } from '../shared/path-below';
+import { textAt, valueAt } from '../shared/payload';
 import {
   asRole,
   COORDINATES,
@@ -20,8 +20,8 @@ import {
   subagent,
   type ToolTable,
   USES_MCP,
-} from '../tool-table';
-import type { Answer, HookAdapter, HookEvent } from '../types';
+} from '../shared/tool-table';
+import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 
 const EVENTS = {
   'tool-call': 'tool.execute.before',

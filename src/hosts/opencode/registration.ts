@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../common/package-root';
 import { homeFolder } from '../../config/folders';
-import { isOurCommand } from '../../install/command';
-import { PACKAGE_ROOT } from '../../package-root';
-import { ownFile } from '../own-file';
-import type { Registration } from '../types';
+import { isOurCommand } from '../install/command';
+import { ownFile } from '../shared/own-file';
+import type { Registration } from '../shared/types';
 
 const COMMAND_LINE = /^const COMMAND = (".*"|'');\r?$/m;
 

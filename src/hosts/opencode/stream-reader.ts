@@ -1,7 +1,7 @@
-import { AgentStream, numberAt, sumOf, TOKENS } from '../agent-stream';
-import { LONGEST_WAIT_MS } from '../api-failure';
-import { textAt, valueAt } from '../payload';
-import type { AgentEnding, Report, StreamReader } from '../worker-types';
+import { textAt, valueAt } from '../shared/payload';
+import { AgentStream, numberAt, sumOf, TOKENS } from '../shared/worker/agent-stream';
+import { LONGEST_WAIT_MS } from '../shared/worker/api-failure';
+import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { opencodeCall } from './hook';
 
 // OpenCode has no setting for its retries, and backs off for minutes.

@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { parseJsonObject } from '../../config/json-file';
+import { parseJsonObject } from '../../common/files/json-file';
+import { PACKAGE_ROOT } from '../../common/package-root';
 import { ancestors, isInside } from '../../config/project';
-import { PACKAGE_ROOT } from '../../package-root';
-import { briefedPrompt, grantsOf, scratchFile, withoutVariables } from '../launching';
-import { mergeSettings, readSettings } from '../settings-file';
-import type { AgentPlace, AgentWork, HostRules, Launch, LocalSetup, WorkerAdapter } from '../worker-types';
+import { mergeSettings, readSettings } from '../shared/settings-file';
+import { briefedPrompt, grantsOf, scratchFile, withoutVariables } from '../shared/worker/launching';
+import type { AgentPlace, AgentWork, HostRules, Launch, LocalSetup, WorkerAdapter } from '../shared/worker/types';
 import { pluginText } from './registration';
 import { OpencodeStreamReader } from './stream-reader';
 

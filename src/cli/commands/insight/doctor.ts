@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { jsonOption } from '../../arguments';
-import type { DoctorOptions } from '../../insight/doctor';
+import type { DoctorOptions } from '../doctor';
 
 export function doctorCommand(program: Command): void {
   program
@@ -8,5 +8,5 @@ export function doctorCommand(program: Command): void {
     .description('check that the hook, its settings and its databases work')
     .option('--fix', 'repair what can be repaired safely')
     .addOption(jsonOption())
-    .action(async (options: DoctorOptions) => (await import('../../insight/doctor')).printDoctor(options));
+    .action(async (options: DoctorOptions) => (await import('../doctor')).printDoctor(options));
 }

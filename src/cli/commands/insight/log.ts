@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { jsonOption, numberOption } from '../../arguments';
-import type { LogOptions } from '../../insight/log';
+import type { LogOptions } from '../log';
 
 const LIMIT = { min: 1, max: 100_000, fallback: 100 };
 
@@ -12,5 +12,5 @@ export function logCommand(program: Command): void {
     .option('--session <id>', 'only this session; the start of its id is enough')
     .addOption(numberOption('-n, --limit <count>', 'how many of the latest to show', LIMIT).default(LIMIT.fallback))
     .addOption(jsonOption())
-    .action(async (options: LogOptions) => (await import('../../insight/log')).printLog(options));
+    .action(async (options: LogOptions) => (await import('../log')).printLog(options));
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { jsonOption, levelOption } from '../../arguments';
-import type { ReplayOptions } from '../../insight/replay';
+import type { ReplayOptions } from '../replay';
 
 export function replayCommand(program: Command): void {
   program
@@ -9,7 +9,5 @@ export function replayCommand(program: Command): void {
     .argument('[files...]', "transcripts; by default this project's own")
     .addOption(levelOption())
     .addOption(jsonOption())
-    .action(async (files: string[], options: ReplayOptions) =>
-      (await import('../../insight/replay')).printReplay(files, options),
-    );
+    .action(async (files: string[], options: ReplayOptions) => (await import('../replay')).printReplay(files, options));
 }

@@ -9,7 +9,5 @@ export function statsCommand(program: Command): void {
     .description('count delegations, lookups and violations by day, and list the calls most often denied')
     .addOption(numberOption('--days <count>', 'how far to look back', { min: 1, max: DAYS_KEPT }).default(DAYS_KEPT))
     .addOption(jsonOption())
-    .action(async (options: { days: number; json?: boolean }) =>
-      (await import('../../insight/stats')).printStats(options),
-    );
+    .action(async (options: { days: number; json?: boolean }) => (await import('../stats')).printStats(options));
 }

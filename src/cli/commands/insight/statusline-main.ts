@@ -1,5 +1,5 @@
 import { type Cache, saveCodeIfStateExists } from '../../../hook/cache-file';
-import { printStatusLine } from '../../insight/statusline';
+import { printStatusLine } from '../statusline';
 
 /** The entry of the bundle for `statusline`. */
 export async function run(json: boolean, cache?: Cache): Promise<void> {

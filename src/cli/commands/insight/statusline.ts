@@ -6,5 +6,5 @@ export function statuslineCommand(program: Command): void {
     .command('statusline')
     .description("print one line for Claude Code's status line")
     .addOption(jsonOption())
-    .action(async (options: { json?: boolean }) => (await import('../../insight/statusline')).printStatusLine(options));
+    .action(async (options: { json?: boolean }) => (await import('../statusline')).printStatusLine(options));
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { LIMITS, MAX_DEPTH } from '../../../config/limits';
 import { hostOption, jsonOption, numberOption } from '../../arguments';
-import type { DelegateOptions } from '../../jobs/submit';
+import type { DelegateOptions } from '../delegate';
 
 export function delegateCommand(program: Command): void {
   const limitOptions = [
@@ -36,7 +36,7 @@ export function delegateCommand(program: Command): void {
       key,
       command.getOptionValue(option.attributeName()),
     ]);
-    await (await import('../../jobs/submit')).delegate(request, options, limits);
+    await (await import('../delegate')).delegate(request, options, limits);
   });
 }
 

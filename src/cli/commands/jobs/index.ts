@@ -1,7 +1,7 @@
-import { dashboardCommand } from './dashboard';
+import { dashboardCommand } from '../dashboard';
+import { serveCommand } from '../serve';
+import { workerCommand } from '../worker';
 import { delegateCommand } from './delegate';
 import { jobsCommand } from './jobs';
-import { serveCommand } from './serve';
-import { workerCommand } from './worker';
 
 export const JOB_COMMANDS = [delegateCommand, jobsCommand, serveCommand, workerCommand, dashboardCommand];

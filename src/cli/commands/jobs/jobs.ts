@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { jsonOption, numberOption, requirePartner } from '../../arguments';
 
-type Actions = typeof import('../../jobs/actions');
+type Actions = typeof import('../jobs');
 
 export function jobsCommand(program: Command): void {
   const jobs = program.command('jobs').description('look at, wait for, cancel and apply jobs');
@@ -10,7 +10,7 @@ export function jobsCommand(program: Command): void {
       .command(`${name} ${operands}`.trim())
       .description(description)
       .addOption(jsonOption())
-      .action(async (...args) => Reflect.apply((await import('../../jobs/actions'))[name], undefined, args));
+      .action(async (...args) => Reflect.apply((await import('../jobs'))[name], undefined, args));
   const ofOneTask = (command: Command): Command =>
     requirePartner(command, '--attempt', '--task')
       .option('--task <id>', "only this task's")

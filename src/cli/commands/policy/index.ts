@@ -1,13 +1,13 @@
-import { configCommand } from './config';
-import { disableCommand } from './disable';
-import { enableCommand } from './enable';
-import { explainCommand } from './explain';
-import { hookCommand } from './hook';
-import { installCommand } from './install';
-import { resetViolationsCommand } from './reset-violations';
-import { setLevelCommand } from './set-level';
+import { configCommand } from '../config';
+import { disableCommand } from '../disable';
+import { enableCommand } from '../enable';
+import { explainCommand } from '../explain';
+import { hookCommand } from '../hook';
+import { installCommand } from '../install';
+import { resetViolationsCommand } from '../reset-violations';
+import { setLevelCommand } from '../set-level';
+import { uninstallCommand } from '../uninstall';
 import { statusCommand } from './status';
-import { uninstallCommand } from './uninstall';
 
 export const POLICY_COMMANDS = [
   installCommand,

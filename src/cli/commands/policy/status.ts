@@ -6,5 +6,5 @@ export function statusCommand(program: Command): void {
     .command('status')
     .description("show this project's level, hooks and latest sessions")
     .addOption(jsonOption())
-    .action(async (options: { json?: boolean }) => (await import('./status-report')).printStatus(options));
+    .action(async (options: { json?: boolean }) => (await import('../status')).printStatus(options));
 }

@@ -1,0 +1,129 @@
+import { type Command, Option } from 'commander';
+import { UserError } from '../../common/errors';
+import { redact } from '../../common/secrets/redact';
+import { plainText } from '../../common/text/plain';
+import { type RuleOrigins, ruleFolderFinder, settingsFiles } from '../../config/files';
+import { isGroup, parseTypedSetting, SETTING_SCHEMAS, schemaOf, valueAt } from '../../config/keys';
+import { LAYERS, type Layer, layerFile } from '../../config/layers';
+import type { Project } from '../../config/project';
+import { parseRule } from '../../config/rule-syntax';
+import type { Settings } from '../../config/schema';
+import { addToSetting, writeSettings } from '../../config/write';
+import { isRelativePattern, PRECEDENCE } from '../../policy/rules';
+import { jsonOption } from '../arguments';
+import { projectHere, projectToChange, settingsOf } from '../shared/here';
+import { colours, print, printJson, printWarning } from '../terminal/output';
+
+interface LayerFlags {
+  user?: boolean;
+  team?: boolean;
+}
+
+const TAKES_A_PATH = /^(?:Read|Write|\w*Edit|Grep|Glob)$/;
+
+export function configCommand(program: Command): void {
+  const config = program.command('config').description('show or change settings');
+  const changing = (usage: string, description: string): Command =>
+    config
+      .command(usage)
+      .description(description)
+      .addOption(new Option('--user', 'in your settings for all projects').conflicts('team'))
+      .option('--team', "in the repository's .orchestrator/config.json");
+  config.command('show').description('every setting, with its source').addOption(jsonOption()).action(show);
+  config.command('get <key>').description('one setting').addOption(jsonOption()).action(get);
+  changing('set <key> <value>', 'change a setting, for you in this project').action(set);
+  changing('add <key> <value>', 'add to a list, such as rules.allow').action(add);
+  changing('reset [key]', 'remove one setting, or all but `enabled`').action(reset);
+}
+
+function show({ json }: { json?: boolean }): void {
+  const project = projectHere();
+  const { settings: loaded, sources, untrusted, ruleOrigins } = settingsOf(project);
+  const starts = ruleStarts(project, loaded, ruleOrigins);
+  const settings = withoutKey(loaded);
+  const files = Object.fromEntries(LAYERS.map((layer) => [layer, layerFile(layer, project, process.env)]));
+  const sourceOf = (key: string): string => sources.get(key)?.join(' + ') ?? 'default';
+  const keys = [...SETTING_SCHEMAS.keys()];
+  for (const key of untrusted) printWarning(`${files.team}: ${key} is ignored, as only your own settings may say that`);
+  if (json) {
+    printJson({
+      settings,
+      sources: Object.fromEntries(keys.map((key) => [key, sourceOf(key)])),
+      files,
+      rule_folders: starts,
+    });
+    return;
+  }
+  for (const key of keys) {
+    print(`${key} = ${shown(valueAt(settings, key))} ${colours.dim(`(${sourceOf(key)})`)}`);
+    for (const { rule, folders } of starts.filter((start) => start.key === key))
+      print(colours.dim(plainText(`  ${rule} starts at ${folders.join(' and ')}`)));
+  }
+  print('');
+  for (const layer of LAYERS) print(colours.dim(plainText(`${layer}: ${files[layer]}`)));
+}
+
+/** Where each rule with a relative path starts. */
+function ruleStarts(
+  project: Project,
+  { rules }: Settings,
+  origins: RuleOrigins,
+): { key: string; rule: string; folders: string[] }[] {
+  const foldersOf = ruleFolderFinder(project, settingsFiles(project, process.env), origins);
+  return PRECEDENCE.flatMap((list) =>
+    rules[list]
+      .map(parseRule)
+      .filter(({ tool, pattern }) => TAKES_A_PATH.test(tool) && pattern && isRelativePattern(pattern))
+      .map(({ text }) => ({ key: `rules.${list}`, rule: text, folders: foldersOf(list, text) })),
+  );
+}
+
+function get(key: string, { json }: { json?: boolean }): void {
+  if (!isGroup(key)) schemaOf(key);
+  const value = valueAt(withoutKey(settingsOf(projectHere()).settings), key);
+  print(typeof value === 'string' && !json ? plainText(value) : shown(value));
+}
+
+function set(key: string, typed: string, flags: LayerFlags): void {
+  const [layer, project] = [layerOf(flags), projectToChange()];
+  const file = writeSettings(layer, project, process.env, { [key]: parseTypedSetting(key, typed) });
+  printChange(key, file, layer, project);
+}
+
+function add(key: string, typed: string, flags: LayerFlags): void {
+  const added = parseTypedSetting(key, typed);
+  if (!Array.isArray(added)) throw new UserError(`${key} is not a list. Use: orchestrator config set`);
+  const [layer, project] = [layerOf(flags), projectToChange()];
+  printChange(key, addToSetting(layer, project, process.env, key, added), layer, project);
+}
+
+function printChange(key: string, file: string, layer: Layer, project: Project): void {
+  print(plainText(`Set ${key} in ${file}`));
+  const sources = settingsOf(project).sources.get(key) ?? [];
+  if (!sources.includes(layer)) print(`Here the ${sources.at(-1) ?? 'default'} value still wins.`);
+}
+
+function reset(key: string | undefined, flags: LayerFlags): void {
+  if (key !== undefined && !isGroup(key)) schemaOf(key);
+  const isMeant = (name: string): boolean => (key ? name === key || name.startsWith(`${key}.`) : name !== 'enabled');
+  const removals = Object.fromEntries([...SETTING_SCHEMAS.keys()].filter(isMeant).map((name) => [name, undefined]));
+  const file = writeSettings(layerOf(flags), projectToChange(), process.env, removals);
+  print(plainText(`Reset ${key ?? 'the settings'} in ${file}`));
+}
+
+function withoutKey(settings: Settings): Settings {
+  return {
+    ...settings,
+    orchestrator_api_key:
+      settings.orchestrator_api_key && redact(settings.orchestrator_api_key, [settings.orchestrator_api_key]),
+  };
+}
+
+function layerOf({ user, team }: LayerFlags): Layer {
+  if (user) return 'user';
+  return team ? 'team' : 'project';
+}
+
+function shown(value: unknown): string {
+  return plainText(JSON.stringify(value ?? null));
+}

@@ -1,0 +1,30 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { messageOf } from '../../common/errors';
+import { jsonOption } from '../arguments';
+import { print, printJson, printWarning } from '../terminal/output';
+
+export function dashboardCommand(program: Command): void {
+  program
+    .command('dashboard')
+    .description('watch runs and sessions in the browser')
+    .option('--no-open', 'only print the link')
+    .addOption(jsonOption())
+    .action(dashboard);
+}
+
+async function dashboard({ open, json }: { open: boolean; json?: boolean }): Promise<void> {
+  const { connectToCoordinator } = await import('../shared/api');
+  using api = await connectToCoordinator();
+  const link = await api.dashboardLink();
+  if (json) return printJson(link);
+  print(link.url);
+  process.stderr.write(`The link works once, within ${link.expires_in_seconds} seconds.\n`);
+  if (open) await openBrowser(link.url).catch((error) => printWarning(`no browser opened: ${messageOf(error)}`));
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const { default: open } = await import('open');
+  const opener = await open(url);
+  if (opener.pid === undefined) await once(opener, 'spawn');
+}

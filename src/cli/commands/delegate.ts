@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, UserError } from '../../common/errors';
+import { parseJsonText, readTextFile } from '../../common/files/json-file';
+import { MAX_BODY_BYTES } from '../../config/api-access';
+import { setValueAt } from '../../config/keys';
+import { loadSettings } from '../../config/layers';
+import type { JobConfig, TaskInput } from '../../contract/submission';
+import { countApprovedDelegation } from '../../hook/history/approved-delegation';
+import { connectToCoordinator, isInJob } from '../shared/api';
+import { type FollowOptions, followJob } from '../shared/follow';
+import { projectHere } from '../shared/here';
+import { printWarning } from '../terminal/output';
+
+export interface DelegateOptions extends FollowOptions, Pick<JobConfig, 'agent' | 'model'> {
+  tasks?: string;
+  plan?: boolean;
+  inPlace?: boolean;
+  readOnly?: boolean;
+  allow?: string[];
+  session?: string;
+  idempotencyKey?: string;
+}
+
+const LOCKFILES =
+  `package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb uv.lock poetry.lock Pipfile.lock Cargo.lock
+  Gemfile.lock composer.lock mix.lock go.sum`.split(/\s+/);
+
+/** Submits a job from the command line, and follows it. `limits` are by their settings' dotted keys. */
+export async function delegate(typed: string, options: DelegateOptions, limits: [string, unknown][]): Promise<void> {
+  const request = typed === '-' ? await readRequest() : typed;
+  const tasks = options.tasks === undefined ? undefined : readTasks(options.tasks);
+  const api = await connectToCoordinator();
+  const config: JobConfig = {
+    cwd: api.origin.cwd,
+    enable_ai_analysis: options.plan,
+    in_place: options.inPlace,
+    read_only: options.readOnly,
+    agent: options.agent,
+    model: options.model,
+    allowed_tools: options.allow,
+    session_id: options.session,
+  };
+  for (const [key, value] of limits) setValueAt(config, key, value);
+  if (!options.inPlace && !options.readOnly && !isInJob()) warnOfMissingSetup();
+  const { idempotencyKey } = options;
+  const starting = api.submitJob(request, { tasks, config, env: api.origin.env, idempotencyKey });
+  if (!isInJob()) void starting.then(noteApproval, () => undefined);
+  await followJob(api, starting, { ...options, ownsJob: true });
+}
+
+function noteApproval(): void {
+  try {
+    countApprovedDelegation(projectHere(), process.env);
+  } catch (error) {
+    printWarning(messageOf(error));
+  }
+}
+
+async function readRequest(): Promise<string> {
+  let request = '';
+  for await (const text of process.stdin.setEncoding('utf8')) {
+    request += text;
+    if (request.length > MAX_BODY_BYTES) throw new UserError('the request is over the limit of 1 MiB');
+  }
+  return request;
+}
+
+// The coordinator checks the tasks themselves.
+function readTasks(file: string): TaskInput[] {
+  const content = readTextFile(file);
+  if (content === undefined) throw new UserError(`--tasks: there is no file ${file}`);
+  const tasks = parseJsonText(content, file);
+  if (!Array.isArray(tasks)) throw new UserError(`${file} must hold a JSON list of tasks`);
+  return tasks;
+}
+
+function warnOfMissingSetup(): void {
+  const project = projectHere();
+  const has = (name: string): boolean => existsSync(join(project.checkout, name));
+  const lockfile = LOCKFILES.find(has);
+  if (!lockfile || !has('.git') || loadSettings(project, process.env).settings.worker.setup !== undefined) return;
+  printWarning(
+    `workspaces start without installed dependencies, and there is a ${lockfile}. To install them in each: orchestrator config set worker.setup 'COMMAND'`,
+  );
+}

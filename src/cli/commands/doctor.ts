@@ -1,0 +1,44 @@
+import { plainText } from '../../common/text/plain';
+import type { Check } from '../../insight/doctor/check';
+import { type Diagnosis, diagnose } from '../../insight/doctor/doctor';
+import { projectHere } from '../shared/here';
+import { figure, printWrapped } from '../terminal/layout';
+import { colours, printJson } from '../terminal/output';
+
+export interface DoctorOptions {
+  fix?: boolean;
+  json?: boolean;
+}
+
+const MARKS: Record<Check['status'], string> = {
+  ok: colours.green('ok    '),
+  warning: colours.yellow('warn  '),
+  failed: colours.red('FAIL  '),
+};
+const UNDER_MARK = '      ';
+
+/** Prints `orchestrator doctor`, and exits 1 if a check failed. */
+export async function printDoctor({ fix = false, json }: DoctorOptions): Promise<void> {
+  const diagnosis = await diagnose(projectHere(), process.env, fix);
+  if (!diagnosis.ok) process.exitCode = 1;
+  if (json) printJson(diagnosis);
+  else printDiagnosis(diagnosis);
+}
+
+function printDiagnosis({ checks, repairs, unknown_tools }: Diagnosis): void {
+  for (const { name, done, detail } of repairs) {
+    const text = plainText(`${name}: ${done ? '' : 'not repaired: '}${detail}`);
+    printWrapped(text, done ? colours.green('fixed ') : MARKS.warning);
+  }
+  for (const { name, status, detail, fix } of checks) {
+    printWrapped(plainText(`${name}: ${detail}`), MARKS[status]);
+    if (fix) printWrapped(plainText(`Fix: ${fix}`), UNDER_MARK);
+  }
+  if (unknown_tools.length > 0) {
+    const tools = unknown_tools.map(({ tool, calls }) => `${tool} (${figure(calls)})`).join(', ');
+    printWrapped(
+      plainText(`unknown tools, which pass unless rules.lookup or rules.block names them: ${tools}`),
+      'note  ',
+    );
+  }
+}

@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { plainText } from '../../common/text/plain';
+import type { Level } from '../../config/schema';
+import { writeSettings } from '../../config/write';
+import { installedHooks } from '../../hosts/install/installed';
+import { levelOption } from '../arguments';
+import { printLevel, projectToChange, settingsOf } from '../shared/here';
+import { colours, print } from '../terminal/output';
+
+export function enableCommand(program: Command): void {
+  program
+    .command('enable')
+    .description('hold the main agent to the orchestrator role in this project')
+    .addOption(levelOption())
+    .action(({ level }: { level?: Level }) => {
+      const project = projectToChange();
+      writeSettings('project', project, process.env, { enabled: true, ...(level && { level }) });
+      print(plainText(`Enabled in ${project.root}`));
+      printLevel(settingsOf(project).settings);
+      if (installedHooks(project, process.env).length === 0) {
+        print(colours.yellow('No assistant has the hook yet, so nothing is enforced. Run: orchestrator install'));
+      }
+    });
+}

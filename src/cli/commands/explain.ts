@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { messageOf, UserError } from '../../common/errors';
+import { forEachLine } from '../../common/text/lines';
+import { plainText } from '../../common/text/plain';
+import type { Explanation } from '../../hook/explain';
+import { DEFAULT_HOST, type HostName } from '../../hosts/hook-adapters';
+import type { CallClass } from '../../policy/shell/model/types';
+import { hostOption, jsonOption } from '../arguments';
+import { colours, print, printJson } from '../terminal/output';
+
+interface ExplainOptions {
+  host: HostName;
+  json?: boolean;
+  jsonl?: boolean;
+}
+
+const CLASS_COLOURS: Record<CallClass, (text: string) => string> = {
+  allowed: colours.green,
+  'single-lookup': colours.yellow,
+  blocked: colours.red,
+};
+
+export function explainCommand(program: Command): void {
+  program
+    .command('explain [command]')
+    .description("show a shell command's class and why, without running or recording it")
+    .option('--jsonl', 'read hook payloads, one a line, and print one object a line')
+    .addOption(jsonOption())
+    .addOption(hostOption().default(DEFAULT_HOST))
+    .allowExcessArguments(false)
+    .action(async (command: string | undefined, { host, json, jsonl }: ExplainOptions) => {
+      if ((command === undefined) === !jsonl) throw new UserError("give either one quoted 'COMMAND' or --jsonl");
+      const { explainCommandLine, explainPayload } = await import('../../hook/explain');
+      if (command === undefined) return explainLines((line) => explainPayload(host, line, process.cwd(), process.env));
+      const explanation = explainCommandLine(host, command, process.cwd(), process.env);
+      return json ? printJson(explanation) : printExplanation(explanation);
+    });
+}
+
+function explainLines(explain: (line: string) => Explanation): Promise<void> {
+  let number = 0;
+  return forEachLine(process.stdin, (line) => {
+    number += 1;
+    if (line.trim() === '') return;
+    try {
+      print(JSON.stringify(explain(line)));
+    } catch (error) {
+      // Still one object, so that the answers stay in step with the lines.
+      const reason = `line ${number}: ${messageOf(error)}`;
+      print(JSON.stringify({ class: null, reason, error: reason }));
+      process.exitCode = 1;
+    }
+  });
+}
+
+function printExplanation({ class: callClass, kind, reason, parts }: Explanation): void {
+  print(`${CLASS_COLOURS[callClass](colours.bold(callClass))}${kind ? ` (${kind})` : ''}: ${plainText(reason)}`);
+  for (const part of parts) {
+    const label = CLASS_COLOURS[part.class](part.class.padEnd('single-lookup'.length));
+    print(`  ${label}  ${part.text}  ${colours.dim(plainText(part.reason))}`);
+    if (part.allow_rule)
+      print(colours.dim(plainText(`    rules.allow entry that lets it through: ${part.allow_rule}`)));
+  }
+}

@@ -1,0 +1,152 @@
+import prettyMs from 'pretty-ms';
+import { oneLine, plainText } from '../../common/text/plain';
+import type { JobChanges } from '../../contract/job-schemas';
+import { someOf } from '../../contract/wording';
+import type { Which } from '../../jobs/engine/changes/changes';
+import { connectToCoordinator } from '../shared/api';
+import { type FollowOptions, followJob } from '../shared/follow';
+import { projectHere } from '../shared/here';
+import { counted, fullResult } from '../terminal/job-summary';
+import { drawMermaid, drawTree } from '../terminal/job-tree';
+import { colours, print, printJson, printWarning } from '../terminal/output';
+
+interface Json {
+  json?: boolean;
+}
+
+type ListedChange = JobChanges['changes'][number];
+
+const DEFAULT_WIDTH = 120;
+const MIN_TITLE = 20;
+
+export async function list({
+  json,
+  all,
+  ...page
+}: Json & { all?: boolean; limit?: number; cursor?: string }): Promise<void> {
+  const api = await connectToCoordinator();
+  const result = await api.list({ ...page, folder: all || !api.origin.cwd ? undefined : projectHere().checkout });
+  if (json) return printJson(result);
+  if (result.jobs.length === 0)
+    print(all ? 'No jobs yet.' : 'No jobs in this project yet. --all lists those of others too.');
+  for (const { job_id, status, code, created_at, title, changes } of result.jobs) {
+    const age = prettyMs(Math.max(1000, Date.now() - Date.parse(created_at)), { compact: true }).padStart(4);
+    const unapplied = changes?.count && !changes.applied && !changes.discarded ? '(unapplied) ' : '';
+    const start = `${job_id}  ${age} ago  ${(status === 'failed' ? String(code) : status).padEnd(17)}  ${unapplied}`;
+    print(start + oneLine(title, Math.max(MIN_TITLE, width() - start.length)));
+  }
+  if (result.next_cursor) print(colours.dim(`Older ones: --cursor ${result.next_cursor}`));
+}
+
+export async function show(id: string, { json }: Json): Promise<void> {
+  const job = await (await connectToCoordinator()).getResults(id);
+  return json ? printJson(job) : print(fullResult(job));
+}
+
+export async function wait(id: string, options: FollowOptions): Promise<void> {
+  await followJob(await connectToCoordinator(), Promise.resolve(id), options);
+}
+
+export async function tree(id: string, { json, format }: Json & { format: string }): Promise<void> {
+  const job = await (await connectToCoordinator()).tree(id);
+  if (json) printJson(job);
+  else print(format === 'mermaid' ? drawMermaid(job) : drawTree(job, width()));
+}
+
+export async function logs(id: string, { json, ...which }: Json & Which): Promise<void> {
+  const result = await (await connectToCoordinator()).logs(id, which);
+  if (json) return printJson(result);
+  for (const { task_id, attempt, code, text } of result.logs) {
+    print(colours.bold(`== task ${task_id}, attempt ${attempt}: ${code ?? 'running'}`));
+    if (text) print(plainText(text).trimEnd());
+  }
+}
+
+export async function cancel(id: string, { json }: Json): Promise<void> {
+  const job = await (await connectToCoordinator()).cancelJob(id);
+  return json
+    ? printJson(job)
+    : print(job.code === 'cancelled' ? `Job ${id} is cancelled.` : `Job ${id} had already ended: ${job.code}.`);
+}
+
+export async function retry(id: string, options: FollowOptions): Promise<void> {
+  const api = await connectToCoordinator();
+  const starting = api.retry(id).then(({ conflicts }) => {
+    if (conflicts.length > 0)
+      printWarning(`it goes on from its old files, as its finished work clashes with your ${someOf(conflicts)}`);
+    return id;
+  });
+  await followJob(api, starting, { ...options, ownsJob: true });
+}
+
+export async function diff(id: string, { json, ...which }: Json & Which): Promise<void> {
+  const api = await connectToCoordinator();
+  if (which.task !== undefined) {
+    const patch = await api.patch(id, which);
+    return json ? printJson({ job_id: id, patch: patch.toString() }) : writePatch(patch);
+  }
+  const { changes } = await api.changes(id);
+  // For a job in place, this gives the reason that there is no patch.
+  if (changes.length === 0) await api.patch(id, {});
+  const listed = [];
+  for (const change of changes) {
+    const patch = await api.patch(change.job_id, {
+      task: change.task_id ?? undefined,
+      attempt: change.attempt ?? undefined,
+    });
+    if (json) listed.push({ ...change, patch: patch.toString() });
+    else writePatch(Buffer.concat([Buffer.from(noteOn(change, id)), patch]));
+  }
+  if (json) printJson({ job_id: id, changes: listed });
+}
+
+export async function apply(id: string, { json, ...which }: Json & Which): Promise<void> {
+  const api = await connectToCoordinator();
+  const result = await api.apply(id, which);
+  if (json) return printJson(result);
+  if (result.files.length > 0) return print(`Applied ${counted(result.files.length, 'file')}: ${someOf(result.files)}`);
+  print('There is nothing to apply.');
+  const apart =
+    which.task === undefined
+      ? (await api.changes(id)).changes.filter((change) => change.kept_apart && !change.applied)
+      : [];
+  for (const change of apart) print(keptApartNote(change));
+}
+
+export async function discard(id: string, { json }: Json): Promise<void> {
+  const job = await (await connectToCoordinator()).discard(id);
+  return json
+    ? printJson(job)
+    : print(`The changes of job ${id} are discarded. They can be applied until it is pruned.`);
+}
+
+export async function prune({
+  json,
+  olderThan,
+  unapplied,
+}: Json & { olderThan?: number; unapplied?: boolean }): Promise<void> {
+  const result = await (await connectToCoordinator()).prune({ older_than_days: olderThan, unapplied });
+  if (json) return printJson(result);
+  print(`Removed ${counted(result.removed.length, 'run')}.`);
+  if (result.kept_unapplied.length > 0)
+    print(`Kept for their unapplied changes (--unapplied removes them): ${someOf(result.kept_unapplied)}`);
+}
+
+function noteOn(change: ListedChange, id: string): string {
+  if (change.kept_apart) return `# ${keptApartNote(change)}\n`;
+  return change.job_id === id ? '' : `# From job ${change.job_id}, which this one builds on.\n`;
+}
+
+function keptApartNote({ job_id, task_id, code }: ListedChange): string {
+  const command = `orchestrator jobs apply ${job_id}${task_id === null ? '' : ` --task '${task_id}'`}`;
+  return `Kept apart, as this work ended with ${code}. To take it anyway: ${command}`;
+}
+
+// A pipe gets the very bytes; a terminal must not obey them.
+function writePatch(patch: Buffer): void {
+  process.stdout.write(process.stdout.isTTY ? plainText(patch.toString()) : patch);
+}
+
+function width(): number {
+  return process.stdout.columns ?? DEFAULT_WIDTH;
+}

@@ -1,0 +1,96 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { codeOf, messageOf } from '../../common/errors';
+import type { JobResults } from '../../contract/job-schemas';
+import { counted, shortResult } from '../terminal/job-summary';
+import { drawTree } from '../terminal/job-tree';
+import { print, printJson } from '../terminal/output';
+import { connectToCoordinator, isInJob, type JobsApi } from './api';
+
+const REDRAW_MS = 250;
+const MAX_RECONNECTS = 3;
+const EXIT_ON = { SIGINT: 130, SIGTERM: 143 };
+
+export interface FollowOptions {
+  json?: boolean;
+  apply?: boolean;
+  detach?: boolean;
+  /** Whether Ctrl-C cancels the job, as it does for the command that started it. */
+  ownsJob?: boolean;
+}
+
+/** Waits for the job that `starting` gives, and prints its result. The exit code is 0 only if it completed. */
+export async function followJob(api: JobsApi, starting: Promise<string>, options: FollowOptions): Promise<void> {
+  if (options.detach) return announce(await starting, options);
+  handleSignals(api, starting, options);
+  const id = await starting;
+  const waiting = new AbortController();
+  const drawing = process.stderr.isTTY && !options.json ? drawLive(api, id, waiting.signal) : undefined;
+  const ended = await waitAcrossRestarts(api, id).finally(() => waiting.abort());
+  await drawing;
+  const { job, afterword } = options.apply ? await applied(api, ended) : { job: ended, afterword: undefined };
+  if (options.json) printJson(job);
+  else print(shortResult(job, afterword));
+  if (job.status !== 'completed') process.exitCode ??= 1;
+}
+
+function announce(id: string, { json }: FollowOptions): void {
+  if (json) printJson({ job_id: id });
+  else print(`Job ${id} is running. Wait for it with: orchestrator jobs wait ${id}`);
+}
+
+// Set before the job's id is known, so that an early Ctrl-C leaves no job running.
+function handleSignals(api: JobsApi, starting: Promise<string>, { ownsJob }: FollowOptions): void {
+  const leave = async (signal: keyof typeof EXIT_ON): Promise<never> => {
+    const id = await starting;
+    process.stderr.write(`Job ${id} goes on. Wait for it with: orchestrator jobs wait ${id}\n`);
+    process.exit(EXIT_ON[signal]);
+  };
+  const cancel = async (): Promise<unknown> => {
+    process.exitCode = EXIT_ON.SIGINT;
+    return api.cancelJob(await starting);
+  };
+  // The wait itself reports whatever goes wrong here.
+  process.once('SIGTERM', () => leave('SIGTERM').catch(() => undefined));
+  process.once('SIGINT', () => (ownsJob ? cancel() : leave('SIGINT')).catch(() => undefined));
+}
+
+// After a crash, the next coordinator knows how the job ended.
+async function waitAcrossRestarts(api: JobsApi, id: string, reconnects = 0): Promise<JobResults> {
+  try {
+    return await api.waitForCompletion(id);
+  } catch (error) {
+    if (codeOf(error) !== 'network' || reconnects === MAX_RECONNECTS) throw error;
+    return waitAcrossRestarts(await connectToCoordinator(), id, reconnects + 1);
+  }
+}
+
+async function applied(api: JobsApi, job: JobResults): Promise<{ job: JobResults; afterword?: string }> {
+  // A child's changes have gone to its parent already.
+  if (job.status !== 'completed' || !job.changes || isInJob()) return { job };
+  try {
+    const { files } = await api.apply(job.job_id);
+    return {
+      job: await api.getResults(job.job_id),
+      afterword: `Applied ${counted(files.length, 'file')} to your tree.`,
+    };
+  } catch (error) {
+    process.exitCode = 1;
+    process.stderr.write(`error: ${messageOf(error)}\n`);
+    return { job };
+  }
+}
+
+async function drawLive(api: JobsApi, id: string, signal: AbortSignal): Promise<void> {
+  const redraw = (await import('log-update')).createLogUpdate(process.stderr, { showCursor: true });
+  const draw = async (): Promise<void> => redraw(drawTree(await api.tree(id), process.stderr.columns));
+  try {
+    while (!signal.aborted) {
+      await draw();
+      await delay(REDRAW_MS, undefined, { signal }).catch(() => undefined);
+    }
+    await draw();
+  } catch {
+    // The wait reports a lost coordinator.
+  }
+  redraw.done();
+}

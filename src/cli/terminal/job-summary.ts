@@ -1,0 +1,106 @@
+import { oneLine, plainText, truncate } from '../../common/text/plain';
+import type { JobResults, JobUsage, TaskResult } from '../../contract/job-schemas';
+import { someOf, unverifiedNote } from '../../contract/wording';
+
+// With the line break after it, the whole stays within 2,000 characters.
+const MAX_SUMMARY = 1999;
+const MAX_NOTE = 500;
+const MAX_LINE = 300;
+const SHOWN_TASKS = 10;
+
+/** A job's result for an agent's context: at most 2,000 characters, and where the rest is. */
+export function shortResult(job: JobResults, afterword = ''): string {
+  const { tasks } = job.results;
+  // What went wrong matters most.
+  const shown = tasks.length > SHOWN_TASKS ? tasks.toSorted((a, b) => Number(a.success) - Number(b.success)) : tasks;
+  const opening = [truncate(noteOf(job), MAX_NOTE), headline(job)];
+  const closing = [
+    tasks.length > SHOWN_TASKS ? `…and ${tasks.length - SHOWN_TASKS} more tasks.` : '',
+    oneLine(afterword, MAX_LINE) || changesLine(job),
+    ...earlierJobsLines(job),
+    `Used ${usageText(job.usage)}. In full: orchestrator jobs show ${job.job_id}`,
+  ];
+  const room = MAX_SUMMARY - [...opening, ...closing].join('\n').length;
+  return [...opening, ...shareRoom(shown.slice(0, SHOWN_TASKS), room), ...closing].filter(Boolean).join('\n');
+}
+
+/** A job's result with every task's whole output. */
+export function fullResult(job: JobResults): string {
+  const tasks = job.results.tasks.map((task) => taskText(task, Number.POSITIVE_INFINITY));
+  return [
+    noteOf(job),
+    headline(job),
+    ...tasks,
+    changesLine(job),
+    ...earlierJobsLines(job),
+    `Used ${usageText(job.usage)}.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function usageText({ wall_seconds, tasks, model_calls, tool_calls, cost_usd }: JobUsage): string {
+  const general = [`${wall_seconds.toFixed(1)} s`, counted(tasks, 'task')];
+  if (model_calls === 0 && cost_usd === 0) return general.join(', ');
+  const cost = cost_usd === null ? 'cost unknown' : `$${cost_usd.toFixed(cost_usd < 0.1 ? 3 : 2)}`;
+  return [...general, counted(model_calls, 'model call'), counted(tool_calls, 'tool call'), cost].join(', ');
+}
+
+export function counted(count: number | null, noun: string): string {
+  return count === null ? `${noun}s unknown` : `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function noteOf({ results }: JobResults): string {
+  return unverifiedNote([...new Set(results.tasks.flatMap((task) => task.refused))]);
+}
+
+function headline({ job_id, status, code, message, results: { tasks } }: JobResults): string {
+  const state = status === 'failed' ? `failed with ${code} (${oneLine(message ?? '', MAX_LINE)})` : status;
+  return `Job ${job_id} ${state}: ${tasks.filter((task) => task.success).length} of ${counted(tasks.length, 'task')} ok.`;
+}
+
+function changesLine({ job_id, changes, status, parent_job_id }: JobResults): string {
+  if (!changes) return '';
+  const partial = status === 'failed' ? ` Any unfinished work: orchestrator jobs diff ${job_id}` : '';
+  if (changes.count === 0) return `No changes.${partial}`;
+  const files = `Changed ${counted(changes.count, 'file')} (${truncate(someOf(changes.files), MAX_LINE / 2)})`;
+  if (parent_job_id)
+    return status === 'completed' ? `${files}, now in the parent's folder.` : `${files}, kept apart.${partial}`;
+  if (changes.applied || changes.discarded) return `${files}, ${changes.applied ? 'applied' : 'discarded'}.`;
+  return `${files}, not yet in your tree: orchestrator jobs apply ${job_id}${partial && `\n${partial.trim()}`}`;
+}
+
+function earlierJobsLines({ changes }: JobResults): string[] {
+  const line = (ids: string[] = [], text: (named: string) => string): string[] =>
+    ids.length > 0 ? [text(someOf(ids))] : [];
+  return [
+    ...line(
+      changes?.builds_on,
+      (ids) => `Applying it also brings ${ids}. To leave one out: orchestrator jobs discard ID`,
+    ),
+    ...line(changes?.passed_over, (ids) => `It started without the changes of ${ids}, which clash with your tree.`),
+  ];
+}
+
+// Short results leave their unused share to long ones.
+function shareRoom(tasks: TaskResult[], room: number): string[] {
+  const texts = new Map<TaskResult, string>();
+  let left = room;
+  for (const task of tasks.toSorted((a, b) => a.output.length - b.output.length)) {
+    const text = taskText(task, Math.floor(left / (tasks.length - texts.size)) - 1);
+    texts.set(task, text);
+    left -= text.length + 1;
+  }
+  return tasks.map((task) => texts.get(task) ?? '');
+}
+
+function taskText({ id, code, message, output, success, refused }: TaskResult, room: number): string {
+  const label = `[${id}] ${code ?? 'unfinished'}${message ? ` (${oneLine(message, MAX_LINE / 2)})` : ''}`;
+  const body = plainText(output.slice(unverifiedNote(refused).length))
+    .trim()
+    .replaceAll('\n', '\n  ');
+  const bodyRoom = room - label.length - ': '.length;
+  if (!body || bodyRoom < 2) return truncate(label, room);
+  // A failure's cause is at the end of its output.
+  return `${label}: ${success || body.length <= bodyRoom ? truncate(body, bodyRoom) : `…${body.slice(1 - bodyRoom)}`}`;
+}

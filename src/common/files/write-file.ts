@@ -1,0 +1,15 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { writeFileSync } from 'atomically';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../config/folders';
+import { messageOf, UserError } from '../errors';
+
+/** Replaces a file atomically, through a symbolic link too. A private file is the person's alone to read. */
+export function writeTextFile(file: string, text: string, { isPrivate = false } = {}): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true, ...(isPrivate && { mode: PRIVATE_FOLDER }) });
+    writeFileSync(file, text, isPrivate ? { mode: PRIVATE_FILE } : {});
+  } catch (error) {
+    throw new UserError(`${file} cannot be written: ${messageOf(error)}`);
+  }
+}

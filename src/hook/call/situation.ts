@@ -1,0 +1,83 @@
+import { type Environment, expandPath, homeFolder } from '../../config/folders';
+import { findProject, isInside, moved, type Project, realPath, repositoryTop, worktreeOf } from '../../config/project';
+import type { Settings } from '../../config/schema';
+import { HOOK_ADAPTERS, type HostName } from '../../hosts/hook-adapters';
+import type { Caller } from '../../hosts/shared/types';
+import type { ClassifyContext } from '../../policy/classify';
+import type { Places } from '../../policy/types';
+import { settingsOn } from './hidden-subagents';
+import { currentSettings } from './known-settings';
+
+/** The project that a call belongs to, with all that the policy needs to class it. */
+export interface Situation extends ClassifyContext {
+  project: Project;
+  /** What is wrong with the settings files. */
+  problems: string[];
+}
+
+/** Finds the caller's project and reads its settings. A session keeps `sessionProject` wherever it goes. */
+export function situationOf(
+  host: HostName,
+  caller: Caller,
+  cwd: string,
+  env: Environment,
+  sessionProject?: Project,
+): Situation {
+  const here = findProject(cwd, env);
+  const started = caller.startFolder && caller.startFolder !== cwd ? findProject(caller.startFolder, env) : here;
+  const at = (found: Project): Situation => {
+    const project = withTeamOf(started, found);
+    const { settings, problems, ruleFolders } = currentSettings(project, env);
+    const places = { ...placesOf(host, project, cwd, env), ruleFolders };
+    return { settings: settingsOn(host, settings), problems, project, places, acceptsEdits: caller.acceptsEdits };
+  };
+  // Within the same project, the caller may have moved to another worktree.
+  if (sessionProject) return at(sessionProject.root === here.root ? here : sessionProject);
+  if (started.root === here.root) return at(here);
+  const atStart = at(started);
+  return atStart.settings.enabled ? atStart : at(here);
+}
+
+// A `cd` within the project must not bring another team's file into force.
+function withTeamOf(started: Project, project: Project): Project {
+  const hasMoved = started.root === project.root && started.team?.root !== project.team?.root;
+  return hasMoved ? { ...project, team: started.team } : project;
+}
+
+/** Whether the caller works freely, unlike a main agent. */
+export function isWorker(caller: Caller, settings: Settings, env: Environment): boolean {
+  const isListed = caller.agentType !== undefined && settings.rules.worker_agent_types.includes(caller.agentType);
+  return caller.isSubagent || isListed || isJobWorker(env);
+}
+
+export function isJobWorker(env: Environment): boolean {
+  return env.ORCHESTRATOR_ROLE === 'worker';
+}
+
+function placesOf(host: HostName, project: Project, cwd: string, env: Environment): Omit<Places, 'ruleFolders'> {
+  const home = homeFolder(env);
+  return {
+    root: project.checkout,
+    home,
+    innerRepository: project.innerRepository,
+    namesOf: pathNamer(project, cwd),
+    resolve(path) {
+      const absolute = expandPath(path, cwd, home);
+      // The project's folder is a real path, and the call may have reached it through a link.
+      const real = isInside(absolute, project.checkout) ? absolute : realPath(absolute);
+      return isInside(real, project.checkout) ? real : absolute;
+    },
+    isInRepository: (folder) => repositoryTop(realPath(expandPath(folder, cwd, home))) !== undefined,
+    isOrchestratorFile: (path, access) => HOOK_ADAPTERS[host].isOwnFile(path, access, project, env),
+  };
+}
+
+// The rules of a folder around a repository know its files by their real place in the main checkout.
+function pathNamer({ root, checkout }: Project, cwd: string): Places['namesOf'] {
+  let worktree: ReturnType<typeof worktreeOf> | undefined;
+  return (path) => {
+    worktree ??= worktreeOf(root === checkout ? realPath(cwd) : checkout);
+    const name = moved(isInside(path, checkout) ? path : realPath(path), worktree.top, worktree.mainTop);
+    return name === path ? [path] : [path, name];
+  };
+}

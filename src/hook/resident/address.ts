@@ -1,0 +1,43 @@
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Environment, PRIVATE_FILE, stateFolder } from '../../config/folders';
+
+/** How to reach one resident process. The secrets die with it, so one that leaks afterwards is worth nothing. */
+export interface Address {
+  pid: number;
+  port: number;
+  /** What a caller shows first. */
+  callerSecret: string;
+  /** What the resident shows in return. */
+  residentSecret: string;
+}
+
+/** Holds an address file for each machine and installation. While it exists, a resident process is wanted. */
+export function residentFolder(env: Environment): string {
+  return join(stateFolder(env), 'resident');
+}
+
+/** The address in a file; `undefined` if it is gone or holds something else. */
+export function readAddress(file: string): Address | undefined {
+  try {
+    const [, pid, port, callerSecret, residentSecret] =
+      /^(\d+) (\d+) (\w+) (\w+)\n$/.exec(readFileSync(file, 'utf8')) ?? [];
+    return callerSecret && residentSecret
+      ? { pid: Number(pid), port: Number(port), callerSecret, residentSecret }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Publishes an address as the one line that the launcher reads. Throws if the folder is gone. */
+export function writeAddress(file: string, { pid, port, callerSecret, residentSecret }: Address): void {
+  const draft = `${file}.${pid}`;
+  writeFileSync(draft, `${pid} ${port} ${callerSecret} ${residentSecret}\n`, { mode: PRIVATE_FILE });
+  renameSync(draft, file);
+}
+
+/** The file whose creator alone may start a resident process. */
+export function claimFile(addressFile: string): string {
+  return `${addressFile}.starting`;
+}

@@ -1,0 +1,86 @@
+// The resident process. Usage: node resident.cjs ADDRESS_FILE IDLE_MILLISECONDS
+import { randomBytes } from 'node:crypto';
+import { readdirSync, rmSync, statSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { dirname, join } from 'node:path';
+import { limitConnections } from '../../common/sqlite/database';
+import { checkpointHistory, closeHistory } from '../call/history-access';
+import { claimFile, readAddress, writeAddress } from './address';
+import { answerCall } from './answer';
+import { type Resident, serveConnection } from './connection';
+import { LOOPBACK } from './protocol';
+
+const WATCH_MS = 250;
+// Every caller waits while this process does, so a longer wait for a lock is left to the cold path.
+const CONNECTION_LIMITS = { busyTimeoutMs: 20, cacheKibibytes: 1024 };
+// SQLite itself would checkpoint in the middle of about every 125th call.
+const CHECKPOINT_CALLS = 60;
+const LULL_MS = 20;
+const SECRET_BYTES = 16;
+const ABANDONED_INPUT_MS = 60_000;
+
+const [, bundle = '', addressFile = '', idleMs] = process.argv;
+const startedFrom = versionOf(bundle);
+const secret = (): string => randomBytes(SECRET_BYTES).toString('hex');
+let lastCall = Date.now();
+let callsSinceCheckpoint = 0;
+
+const lull = setTimeout(() => {
+  if (callsSinceCheckpoint < CHECKPOINT_CALLS) return;
+  callsSinceCheckpoint = 0;
+  checkpointHistory();
+}, LULL_MS);
+
+const resident: Resident = {
+  address: { pid: process.pid, port: 0, callerSecret: secret(), residentSecret: secret() },
+  checkWanted() {
+    if (versionOf(bundle) !== startedFrom) resident.exit();
+  },
+  answer(call) {
+    lastCall = Date.now();
+    callsSinceCheckpoint += 1;
+    lull.refresh();
+    return answerCall(call);
+  },
+  exit() {
+    if (isPublished()) {
+      rmSync(addressFile, { force: true });
+      removeAbandonedInput();
+    }
+    closeHistory();
+    process.exit(0);
+  },
+};
+
+limitConnections(CONNECTION_LIMITS);
+process.on('SIGTERM', resident.exit);
+const server = createServer({ noDelay: true }, (socket) => serveConnection(socket, resident));
+server.listen(0, LOOPBACK, () => {
+  resident.address.port = (server.address() as AddressInfo).port;
+  writeAddress(addressFile, resident.address);
+  rmSync(claimFile(addressFile), { force: true });
+  removeAbandonedInput();
+  setInterval(() => {
+    if (!isPublished() || Date.now() - lastCall > Number(idleMs)) resident.exit();
+    resident.checkWanted();
+  }, WATCH_MS);
+});
+
+function isPublished(): boolean {
+  return readAddress(addressFile)?.residentSecret === resident.address.residentSecret;
+}
+
+// npm gives every file the same modification time, but not the same change time.
+function versionOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.ino} ${stats?.ctimeMs}`;
+}
+
+// A launcher that is killed while it hands over a large payload leaves its file.
+function removeAbandonedInput(): void {
+  const folder = dirname(addressFile);
+  for (const file of readdirSync(folder).map((name) => join(folder, name))) {
+    const stats = file.endsWith('.input') && statSync(file, { throwIfNoEntry: false });
+    if (stats && Date.now() - stats.mtimeMs > ABANDONED_INPUT_MS) rmSync(file, { force: true });
+  }
+}

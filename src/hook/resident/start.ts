@@ -1,0 +1,26 @@
+import { spawn } from 'node:child_process';
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { PACKAGE_ROOT } from '../../common/package-root';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../config/folders';
+import { claimFile, readAddress } from './address';
+import { isAnswering } from './client';
+
+const IDLE_MS = 30 * 60 * 1000;
+// A claim outlives a start that failed, which is then tried no more often than this.
+const CLAIM_MS = 10_000;
+// V8 would otherwise grow its heap by tens of megabytes, for speed that a call wouldn't show.
+const NODE_FLAGS = ['--max-semi-space-size=1', '--optimize-for-size'];
+
+/** Starts the resident process for an address file, unless one answers there. Throws if another is starting it. */
+export async function startResident(addressFile: string): Promise<void> {
+  const claim = claimFile(addressFile);
+  mkdirSync(dirname(addressFile), { recursive: true, mode: PRIVATE_FOLDER });
+  const claimedAt = statSync(claim, { throwIfNoEntry: false })?.mtimeMs;
+  if (claimedAt !== undefined && Math.abs(Date.now() - claimedAt) > CLAIM_MS) rmSync(claim);
+  writeFileSync(claim, '', { flag: 'wx', mode: PRIVATE_FILE });
+  if (await isAnswering(readAddress(addressFile))) return rmSync(claim);
+  // It outlives this caller and serves others, so it gets none of this one's variables, files or folder.
+  const args = [...NODE_FLAGS, join(PACKAGE_ROOT, 'dist', 'resident.cjs'), addressFile, String(IDLE_MS)];
+  spawn(process.execPath, args, { env: {}, cwd: '/', detached: true, stdio: 'ignore' }).unref();
+}

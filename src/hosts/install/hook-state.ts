@@ -1,0 +1,32 @@
+import type { Environment } from '../../config/folders';
+import type { Project } from '../../config/project';
+import { HOST_HEALTH } from '../health';
+import { HOST_NAMES, type HostName } from '../hook-adapters';
+import type { Scope } from '../shared/types';
+import { whyCommandFails } from './command';
+import { hookFiles } from './installed';
+
+/** A registration of the hook, and whether it is on. */
+export interface HookState {
+  host: HostName;
+  scope: Scope;
+  file: string;
+  /** Why the host doesn't run it. Only `doctor` tries it, and so may find more. */
+  fault?: string;
+}
+
+/** Every registration that holds in a project. */
+export function hookStates(project: Project, env: Environment, hosts: readonly HostName[] = HOST_NAMES): HookState[] {
+  return hosts.flatMap((host) => {
+    const registered = hookFiles(host, project, env).filter(({ commands }) => commands.length > 0);
+    const faults = registered.length > 0 ? HOST_HEALTH[host].faults?.(project, env) : undefined;
+    const hostFault = faults?.find(({ isWarning }) => !isWarning)?.problem;
+    // The project's before the user's.
+    return registered.reverse().map(({ scope = 'project', file, commands: [command = ''] }) => ({
+      host,
+      scope,
+      file,
+      fault: whyCommandFails(command, env) ?? hostFault,
+    }));
+  });
+}

@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { UserError } from '../../common/errors';
+import type { Environment } from '../../config/folders';
+import type { Project } from '../../config/project';
+import type { HostName } from '../hook-adapters';
+import { REGISTRATIONS } from '../registrations';
+import type { Scope } from '../shared/types';
+import { hookCommand } from './command';
+import { excludeFromGit, unexcludeAfter } from './git-exclude';
+import type { InstalledHook } from './installed';
+import { editReversibly, undoEdit } from './reversible-edit';
+
+/** Registers the hook with a host and gives the file that holds it. Twice is the same as once. */
+export function registerHook(host: HostName, scope: Scope, project: Project, env: Environment): string {
+  const { title, file: fileOf, add, remove, isPersonalFile, whyIgnored } = REGISTRATIONS[host];
+  const file = fileOf(scope, project, env);
+  const isNew = !existsSync(file);
+  const withHook = (text: string): string => {
+    const edited = add(text, file, hookCommand(host));
+    const why = whyIgnored?.(edited);
+    if (why)
+      throw new UserError(
+        `${title} runs no hooks from ${file} and ignores all of it, because of this: ${why}. Nothing was changed: correct that file first.`,
+      );
+    return edited;
+  };
+  editReversibly(file, env, withHook, (text) => remove(text, file));
+  // A file that was there may be the team's, and its change must show.
+  if (scope === 'project' && (isNew || isPersonalFile)) excludeFromGit(file);
+  return file;
+}
+
+export function unregisterHook({ host, file }: InstalledHook, env: Environment): void {
+  unexcludeAfter(file, () => undoEdit(file, env, (text) => REGISTRATIONS[host].remove(text, file)));
+}

@@ -1,0 +1,22 @@
+import { isRecord, readJsonObject } from '../../common/files/json-file';
+
+/** A settings file's content. One that cannot be read is empty here: it is for its host to skip or report. */
+export function readSettings(file: string): Record<string, unknown> {
+  try {
+    return readJsonObject(file);
+  } catch {
+    return {};
+  }
+}
+
+/** Merges settings as hosts do: objects key by key, lists by adding up, and otherwise the later value wins. */
+export function mergeSettings(layers: Record<string, unknown>[]): Record<string, unknown> {
+  const merged = new Map<string, unknown>();
+  for (const [key, value] of layers.flatMap((layer) => Object.entries(layer))) {
+    const below = merged.get(key);
+    if (isRecord(below) && isRecord(value)) merged.set(key, mergeSettings([below, value]));
+    else if (Array.isArray(below) && Array.isArray(value)) merged.set(key, [...new Set([...below, ...value])]);
+    else merged.set(key, value);
+  }
+  return Object.fromEntries(merged);
+}

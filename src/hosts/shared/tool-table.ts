@@ -1,0 +1,99 @@
+import * as z from 'zod/mini';
+import { isRecord } from '../../common/files/json-file';
+import { RULE_TOOLS } from '../../policy/rules';
+import type { LookupKind, ShellDialect, WorkerRole } from '../../policy/shell/model/types';
+import type { Action, ToolCall } from '../../policy/types';
+import { parsePayload, textAt } from './payload';
+
+/** One of a host's tools: what it does with an input, and the name that rules have for it on every host. */
+export interface Tool {
+  ruleName?: string;
+  actionOf(input: unknown): Action;
+}
+
+/** A host's tools. A key may hold several names, with spaces between. */
+export type ToolTable = Record<string, Tool>;
+
+const MAX_NAME_WORDS = 16;
+const commandSchema = z.object({ command: z.string() });
+const PATCH_HEADER = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)/gm;
+
+export const COORDINATES: Tool = { actionOf: () => ({ type: 'coordinate' }) };
+export const DELEGATES: Tool = { actionOf: () => ({ type: 'delegate' }) };
+export const USES_MCP: Tool = { actionOf: () => ({ type: 'mcp' }) };
+
+export function shell(dialect: ShellDialect = 'bash'): Tool {
+  return { actionOf: (input) => ({ type: 'shell', ...parsePayload(commandSchema, input), dialect }) };
+}
+
+/** `field` holds the path or, for a remote lookup, the address. */
+export function lookup(ruleName: string, kind: LookupKind, field = 'path'): Tool {
+  const target = kind === 'remote' ? 'url' : 'path';
+  return { ruleName, actionOf: (input) => ({ type: 'lookup', kind, [target]: textAt(input, field) }) };
+}
+
+export function edit(ruleName: string, field: string): Tool {
+  return { ruleName, actionOf: (input) => ({ type: 'edit', paths: [textAt(input, field) ?? []].flat() }) };
+}
+
+/** The patch is in `field`, or is the whole input. */
+export function patch(field: string): Tool {
+  return { actionOf: (input) => editOfPatch(typeof input === 'string' ? input : (textAt(input, field) ?? '')) };
+}
+
+/** Every file that an `apply_patch` text adds, changes, deletes or moves one to. */
+export function editOfPatch(text: string): Action {
+  return { type: 'edit', paths: [...text.matchAll(PATCH_HEADER)].map(([, path = '']) => path.trim()) };
+}
+
+export function skill(field: string): Tool {
+  return { actionOf: (input) => ({ type: 'skill', name: textAt(input, field) ?? '' }) };
+}
+
+/** Where a host's subagent tool has its arguments, and which of its built-in agents a job can stand in for. */
+export interface Subagents {
+  typeField: string;
+  requestFields: string[];
+  /** The first is the one that a call without a type gets. */
+  general: string[];
+  reading: string[];
+  /** Whether a call needs what only the host's own subagent has, such as the conversation so far. */
+  staysNative?(input: unknown): boolean;
+}
+
+export function subagent({ typeField, requestFields, general, reading, staysNative }: Subagents): Tool {
+  return {
+    ruleName: 'Agent',
+    actionOf(input) {
+      const agentType = textAt(input, typeField) ?? general[0] ?? '';
+      const request = requestFields.flatMap((field) => textAt(input, field) ?? []).join('\n\n');
+      const isReadOnly = reading.includes(agentType);
+      const canHandOver = request !== '' && (isReadOnly || general.includes(agentType)) && !staysNative?.(input);
+      return { type: 'delegate', agentType, handover: canHandOver ? { request, isReadOnly } : undefined };
+    },
+  };
+}
+
+/** Looks a call up. `otherwise` says what a tool that isn't listed is. */
+export function callOf(table: ToolTable, tool: string, input: unknown, otherwise?: ToolCall): ToolCall {
+  const found = Object.entries(table).find(([names]) => names.split(/\s+/).includes(tool))?.[1];
+  if (found) return { tool, action: found.actionOf(input), ruleNames: found.ruleName ? [found.ruleName] : [] };
+  if (otherwise) return otherwise;
+  const hasCommand = isRecord(input) && typeof input.command === 'string';
+  return { tool, action: hasCommand ? shell().actionOf(input) : { type: 'unknown' } };
+}
+
+/** An MCP call, if `name` is a server and a tool joined by `separator`. Either may hold it too, so each split counts. */
+export function mcpCall(tool: string, separator: string, name = tool): ToolCall | undefined {
+  const words = name.split(separator, MAX_NAME_WORDS);
+  const ruleNames = words.slice(1).map((_, index) => {
+    const server = words.slice(0, index + 1).join(separator);
+    return `${RULE_TOOLS.mcp}${server}__${name.slice(server.length + separator.length)}`;
+  });
+  return ruleNames.length > 0 ? { tool, action: { type: 'mcp' }, ruleNames } : undefined;
+}
+
+/** A suggestion: the host's call, and the part that the worker is to play. */
+export function asRole(call: string, role: WorkerRole): string {
+  return `${call} as ${role === 'general' ? 'a general worker' : `the ${role}`}`;
+}

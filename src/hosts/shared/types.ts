@@ -1,0 +1,79 @@
+import type { Environment } from '../../config/folders';
+import type { Project } from '../../config/project';
+import type { Settings } from '../../config/schema';
+import type { Suggest } from '../../policy/messages';
+import type { FileAccess, Outcome, ToolCall } from '../../policy/types';
+
+/** Who made a call, and from where. */
+export interface Caller {
+  sessionId?: string;
+  cwd?: string;
+  /** The folder that the session started in, if the host says. */
+  startFolder?: string;
+  /** Whether the host marks the caller as one of its subagents. */
+  isSubagent: boolean;
+  agentType?: string;
+  /** Whether the session changes files without asking the person. */
+  acceptsEdits: boolean;
+}
+
+export type HookEvent = Caller &
+  (
+    | { type: 'tool-call'; call: ToolCall; callId?: string; input?: unknown }
+    | { type: 'tool-done'; call: ToolCall }
+    | { type: 'session-start' }
+    | { type: 'prompt'; typedSkill?: string }
+  );
+
+/** What the hook has to say. There is no way to say "allow": that would skip the person's own prompt. */
+export interface Answer {
+  outcome: Outcome;
+  /** For the model or, with `ask`, for the person. */
+  message?: string;
+  /** A fault, for the person. */
+  notice?: string;
+  /** The call waits for a child job, so the host's own timeout must not end it. */
+  liftsTimeout?: boolean;
+}
+
+/** How one host talks to the hook. */
+export interface HookAdapter {
+  /** Whether the host can put a question to the person. */
+  canAsk: boolean;
+  /** Whether its subagents' calls look like the main agent's. Such a host also sends `tool-done`. */
+  hidesSubagents?: boolean;
+  suggest: Suggest;
+  /** Another host that has run this one's hook files, if the payload is from it. */
+  guestOf?(payload: Record<string, unknown>, env: Environment): 'copilot' | undefined;
+  /** Reads a payload; `undefined` for one that needs no decision. Throws if it is malformed. */
+  parse(payload: Record<string, unknown>, env: Environment): HookEvent | undefined;
+  /** The hook's standard output. `event` is missing when the payload could not be read. */
+  reply(answer: Answer, event?: HookEvent): string;
+  /** Whether an absolute path is one of the host's plan, memory or result files. */
+  isOwnFile(path: string, access: FileAccess, project: Project, env: Environment): boolean;
+  /** Whether the host's own rules deny or ask about a delegation call. */
+  isRestricted?(call: ToolCall, project: Project, env: Environment, input: unknown): boolean;
+}
+
+export type Scope = 'project' | 'user';
+
+/** How the hook gets into one host's settings. */
+export interface Registration {
+  /** The host's name for people. */
+  title: string;
+  file(scope: Scope, project: Project, env: Environment): string;
+  /** The file's text with `command` registered once. `text` is empty when there is no file. */
+  add(text: string, file: string, command: string): string;
+  /** The file's text without our hook; empty if the file was ours alone. */
+  remove(text: string, file: string): string;
+  /** Our commands that are registered in the file. */
+  commands(text: string, file: string): string[];
+  /** Why the host would ignore a file with this text. */
+  whyIgnored?(text: string): string | undefined;
+  /** What the person must do or know after installing. */
+  notes: string[];
+  /** What the hook cannot do on this host under these settings. */
+  caveat?(settings: Settings): string | undefined;
+  /** Whether the host means the project's file for one person, so that it never belongs in git. */
+  isPersonalFile?: boolean;
+}

@@ -1,0 +1,98 @@
+import type { Amounts, Measure } from '../../../contract/usage';
+import { OUT_OF_REACH } from '../../../contract/wording';
+import type { ToolCall } from '../../../policy/types';
+import { valueAt } from '../payload';
+import { type ApiFailure, endingOfFailure } from './api-failure';
+import { toolCallLine, toolResultLine } from './log-lines';
+import { mayChangeFiles, rulesForCall } from './refusals';
+import type { AgentEnding, Report } from './types';
+
+export const TOKENS: Measure[] = ['input_tokens', 'output_tokens'];
+
+/** What every host's reader keeps and reports while an agent runs. */
+export class AgentStream {
+  /** The agent's last message. */
+  text = '';
+  /** Why the run has failed, unless it recovers. */
+  failure?: ApiFailure;
+  private readonly openCalls = new Map<string, ToolCall>();
+  private readonly refused = new Set<string>();
+  private madeChanges = false;
+
+  constructor(
+    private readonly report: Report,
+    private readonly callOf: (tool: string, input: unknown) => ToolCall,
+  ) {}
+
+  log(text: string | undefined): void {
+    if (text) this.report({ type: 'log', text: `${text}\n` });
+  }
+
+  spend(amounts: Amounts): void {
+    this.report({ type: 'usage', amounts });
+  }
+
+  /** A call is under way. Telling it twice changes nothing. */
+  startCall(id: string, tool: string, input: unknown): void {
+    if (this.openCalls.has(id)) return;
+    const call = this.looseCall(tool, input);
+    this.openCalls.set(id, call);
+    this.report({ type: 'log', text: toolCallLine(tool, input) });
+    // A subagent, and the wait for one, may take as long as its task does.
+    if (call.action.type !== 'delegate' && call.action.type !== 'coordinate') this.report({ type: 'tool-start', id });
+  }
+
+  endCall(id: string, result: 'done' | 'failed' | 'refused', output = ''): void {
+    const call = this.openCalls.get(id);
+    this.openCalls.delete(id);
+    if (call && result === 'done') this.madeChanges ||= mayChangeFiles(call.action);
+    if (call?.action.type === 'edit' && result === 'done') this.report({ type: 'edited', paths: call.action.paths });
+    // No rule would allow a tool that the model has made up.
+    if (call && result === 'refused' && call.action.type !== 'unknown') this.refuse(call);
+    this.report({ type: 'log', text: toolResultLine(output, result !== 'done') });
+    this.report({ type: 'tool-used', id });
+    this.report({ type: 'tool-end', id });
+  }
+
+  /** The command of a shell call that is under way. */
+  commandOf(id: string): string | undefined {
+    const action = this.openCalls.get(id)?.action;
+    return action?.type === 'shell' ? action.command : undefined;
+  }
+
+  /** The commands of all shell calls that are under way. */
+  openCommands(): string[] {
+    return [...this.openCalls.keys()].flatMap((id) => this.commandOf(id) ?? []);
+  }
+
+  refuse(call: ToolCall, isByHook = false): void {
+    for (const rule of rulesForCall(call)) this.refused.add(isByHook ? rule + OUT_OF_REACH : rule);
+  }
+
+  ending(unknown: Measure[]): AgentEnding {
+    const { failure, madeChanges } = this;
+    const facts = { unknown, refused: [...this.refused], madeChanges };
+    if (!failure) return { code: 'ok', text: this.text, ...facts };
+    return { ...endingOfFailure(failure), text: '', ...facts };
+  }
+
+  /** A model may send input that the tool's own schema refuses. */
+  looseCall(tool: string, input: unknown): ToolCall {
+    try {
+      return this.callOf(tool, input);
+    } catch {
+      return { tool, action: { type: 'unknown' } };
+    }
+  }
+}
+
+/** The number at a path of fields, if there is one. */
+export function numberAt(value: unknown, ...fields: string[]): number | undefined {
+  const found = valueAt(value, ...fields);
+  return typeof found === 'number' ? found : undefined;
+}
+
+/** The sum of some fields of an object, where they are numbers. */
+export function sumOf(value: unknown, ...fields: string[]): number {
+  return fields.reduce((sum, field) => sum + (numberAt(value, field) ?? 0), 0);
+}

@@ -1,0 +1,81 @@
+import { delimiter, join } from 'node:path';
+import { writeTextFile } from '../../../common/files/write-file';
+import type { Environment } from '../../../config/folders';
+import { isInside } from '../../../config/project';
+import { parseRule } from '../../../config/rule-syntax';
+import { RULE_TOOLS } from '../../../policy/rules';
+import { pathBelow } from '../path-below';
+import type { AgentPlace, AgentWork } from './types';
+
+/** Every agent may delegate, and follow the jobs that it has made. */
+export const OWN_COMMANDS = [
+  'delegate',
+  'jobs wait',
+  'jobs show',
+  'jobs logs',
+  'jobs diff',
+  'jobs tree',
+  'jobs list',
+  'jobs cancel',
+];
+
+export const OWN_COMMAND_RULES = OWN_COMMANDS.map((command) => `${RULE_TOOLS.shell}(orchestrator ${command}:*)`);
+
+/** What an allow rule grants, in no host's terms. An empty prefix is every command. */
+export type Grant =
+  | { type: 'command'; text: string; isPrefix: boolean }
+  | { type: 'mcp'; server: string; tool?: string }
+  | { type: 'fetch'; domain?: string };
+
+/** An agent's grants. A rule that has no exact form here grants nothing, rather than more than it says. */
+export function grantsOf({ allowedTools, isReadOnly }: AgentWork): Grant[] {
+  const grants = [...OWN_COMMAND_RULES, ...allowedTools].flatMap((rule) => grantOf(rule) ?? []);
+  return grants.filter(({ type }) => !isReadOnly || type === 'fetch');
+}
+
+function grantOf(rule: string): Grant | undefined {
+  const { tool, pattern = '*' } = parseRule(rule);
+  if (tool === RULE_TOOLS.shell) {
+    const text = pattern.replace(/(?:^|[: ])\*$/, '');
+    return /[*?]/.test(text) ? undefined : { type: 'command', text, isPrefix: text !== pattern };
+  }
+  const [, server, name] = /^mcp__([\w.-]+?)(?:__(?:\*|([\w.-]+)))?$/.exec(rule) ?? [];
+  if (server) return { type: 'mcp', server, tool: name };
+  const fetch = /^WebFetch(?:\(domain:([\w.-]+)\))?$/.exec(rule);
+  return fetch ? { type: 'fetch', domain: fetch[1] } : undefined;
+}
+
+/** The prompt, for a host that takes no instructions apart from it. */
+export function briefedPrompt({ briefing, prompt }: AgentWork): string {
+  return `${briefing}\n\n${prompt}`;
+}
+
+/** Writes a private file for the host, and gives its path. */
+export function scratchFile({ scratch }: AgentPlace, name: string, text: string): string {
+  writeTextFile(join(scratch, name), text, { isPrivate: true });
+  return join(scratch, name);
+}
+
+/** The `orchestrator` that a worker has first on its PATH. */
+export function ownCommandFile({ env }: AgentPlace): string {
+  return join(env.PATH?.split(delimiter)[0] ?? '/', 'orchestrator');
+}
+
+/** Whether an agent works in a copy, and not in the person's own folder. */
+export function isWorkspace({ top, scratch }: AgentPlace): boolean {
+  return isInside(top, scratch);
+}
+
+/** The flag that opens the whole workspace to an agent that starts in a folder of it. */
+export function wholeWorkspace(flag: string, { cwd, top }: AgentPlace): string[] {
+  return cwd === top ? [] : [`${flag}=${top}`];
+}
+
+export function withoutVariables(env: Environment, names: RegExp): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
+}
+
+/** Whether the person's checkout lies in a temporary folder, where hosts let an agent write. */
+export function protectsTemporaryFolder({ protectedFolder, env }: AgentPlace): boolean {
+  return ['/tmp', env.TMPDIR].some((folder) => folder && protectedFolder && pathBelow(folder, protectedFolder) !== '');
+}

@@ -1,0 +1,46 @@
+// What a project forbids, for hosts that read nothing of a folder that they don't trust.
+import { z } from 'zod';
+import { messageOf } from '../../../common/errors';
+import { homeFolder } from '../../../config/folders';
+import { ancestors, findProject, isInside, realPath, repositoryTop } from '../../../config/project';
+import type { AgentWork, WorkerAdapter } from './types';
+
+/** A list of names in a settings file. */
+export const NAMES = z.array(z.string()).default([]);
+
+/** Makes a host's `readRules` from what it finds in one folder. A fault travels too, so that it stops only that host. */
+export function restrictionReader<Found>(
+  readFolder: (folder: string, home: string) => Found,
+): WorkerAdapter['readRules'] {
+  return (cwd, top, env) => {
+    const home = homeFolder(env);
+    const own = ancestors(cwd).filter((folder) => isInside(folder, repositoryTop(cwd) ?? top));
+    // A linked worktree lacks the files that git ignores. Those in the home folder are the host's to read.
+    const folders = new Set([...own, findProject(cwd, env, { withinRepository: true }).root]);
+    folders.delete(realPath(home));
+    const rules = { allow: [], ask: [], deny: [], folder: top };
+    try {
+      return { ...rules, guards: { found: [...folders].map((folder) => readFolder(folder, home)) } };
+    } catch (error) {
+      return { ...rules, guards: { fault: messageOf(error) } };
+    }
+  };
+}
+
+/** What was found in each folder. Throws if a file was not understood. */
+export function restrictionsOf<Found>({ host, rules }: AgentWork): Found[] {
+  const { found = [], fault } = rules?.guards ?? {};
+  if (fault) throw new Error(`${host} was not started, since it would lack the project's restrictions: ${fault}`);
+  return found as Found[];
+}
+
+/** A file's content, checked against what we know how to carry. */
+export function understood<Value>(file: string, schema: z.ZodType<Value>, read: () => unknown): Value {
+  try {
+    return schema.parse(read());
+  } catch (error) {
+    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+    const cause = issue ? [issue.path.join('.'), issue.message].filter(Boolean).join(': ') : messageOf(error);
+    throw new Error(cause.startsWith(file) ? cause : `${file}: ${cause}`);
+  }
+}

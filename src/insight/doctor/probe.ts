@@ -1,0 +1,55 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { oneLine } from '../../common/text/plain';
+import type { Environment } from '../../config/folders';
+import { writeSettings } from '../../config/write';
+import { HOST_HEALTH } from '../../hosts/health';
+import type { HostName } from '../../hosts/hook-adapters';
+import { runBriefly } from './run';
+
+const MAX_CAUSE = 400;
+// The denial's count shows that the scratch project's settings were read.
+const MARKED_LIMIT = 997;
+const PROOF_OF_DENIAL = `1/${MARKED_LIMIT}`;
+const SETTINGS = {
+  enabled: true,
+  level: 'strict',
+  'thresholds.circuit_breaker_violations': MARKED_LIMIT,
+  // Otherwise a host that hides its subagents only advises.
+  'delegation.route': 'jobs',
+};
+
+/**
+ * Runs a registered command on a call that it must deny, in a scratch project with a state folder of its own. Gives
+ * what went wrong, if anything did.
+ */
+export async function probeHook(host: HostName, command: string, env: Environment): Promise<string | undefined> {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'orchestrator-doctor-')));
+  try {
+    const cwd = join(scratch, 'project');
+    const scratchEnv = {
+      ...Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('ORCHESTRATOR_'))),
+      ORCHESTRATOR_HOME: join(scratch, 'home'),
+      ORCHESTRATOR_RESIDENT: '0',
+    };
+    mkdirSync(cwd);
+    writeSettings('project', { root: cwd, checkout: cwd }, scratchEnv, SETTINGS);
+    const input = JSON.stringify(HOST_HEALTH[host].testPayload(cwd, join(cwd, 'test.txt')));
+    const { stdout, stderr, exitCode, timedOut } = await runBriefly(command, [], {
+      shell: true,
+      cwd,
+      env: scratchEnv,
+      input,
+    });
+    if (timedOut) return 'it took too long';
+    if (exitCode === 0 && stdout.includes(PROOF_OF_DENIAL)) return undefined;
+    return oneLine(lastLine(stderr) || stdout || `it printed nothing and exited ${exitCode}`, MAX_CAUSE);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function lastLine(text: string): string | undefined {
+  return text.trim().split('\n').at(-1);
+}

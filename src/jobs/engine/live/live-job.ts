@@ -1,0 +1,117 @@
+import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
+import type { Environment } from '../../../config/folders';
+import type { Ending } from '../../../contract/codes';
+import type { AttemptRecord, JobRecord, TaskRecord } from '../../../contract/records';
+import type { Amounts } from '../../../contract/usage';
+import type { Ledger } from '../../ledger/ledger';
+import { Budget } from './budget';
+import type { Clock } from './clock';
+import type { LiveAttempt } from './live-attempt';
+
+/** A job's start, or its latest retry: the point that its limits count from. */
+export interface Round {
+  /** By the wall clock, which alone spans two coordinators. */
+  since: number;
+  secondsBefore: number;
+  usedBefore: Amounts;
+  /** Why it was stopping, if it was. */
+  stop?: Ending;
+}
+
+/** A job while it runs: its place in the tree, its share of the budget, and the reasons that it has to stop. */
+export class LiveJob {
+  readonly children = new Set<LiveJob>();
+  readonly stops: Ending[] = [];
+  readonly budget: Budget;
+  readonly tasks = new Map<string, TaskRecord>();
+  /** By task, the attempts that an earlier coordinator left open, with the child job of a `delegate` task. */
+  readonly interrupted = new Map<string, { attempt: AttemptRecord; child?: LiveJob }>();
+  readonly progress = { running: 0, ended: 0, ok: 0 };
+  /** Changes join `head` one at a time. */
+  readonly exclusively = pLimit(1);
+  /** Settles once its ending is in the ledger. */
+  done: Promise<void> = Promise.resolve();
+  /** Grows with each change in its subtree. */
+  revision = 0;
+  private readonly controller = new AbortController();
+  private readonly startedAt: number;
+  private readonly secondsBefore: number;
+
+  constructor(
+    readonly record: JobRecord,
+    readonly env: Environment,
+    private readonly clock: Clock,
+    readonly parent?: LiveJob,
+    /** The worker that submitted it, if one did. */
+    readonly madeBy?: LiveAttempt,
+    /** The round that it goes on with, after a restart. */
+    readonly round?: Round,
+  ) {
+    const { usage, terms } = record;
+    const { amounts } = usage;
+    // A budget counts from what its usage holds as it is made.
+    usage.amounts = round?.usedBefore ?? amounts;
+    this.budget = new Budget(terms.budget, usage, (ending) => this.stop(ending), parent?.budget);
+    usage.amounts = amounts;
+    this.startedAt = clock.now() - (round ? Math.max(0, Date.now() - round.since) : 0);
+    this.secondsBefore = round?.secondsBefore ?? record.wallSeconds;
+    setMaxListeners(0, this.signal);
+    parent?.children.add(this);
+    for (const ending of parent?.stops ?? []) this.stop(ending);
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  /** This job and those above it, nearest first. */
+  get lineage(): LiveJob[] {
+    return [this, ...(this.parent?.lineage ?? [])];
+  }
+
+  get msToOwnDeadline(): number {
+    return this.startedAt + this.record.terms.budget.wall_seconds * 1000 - this.clock.now();
+  }
+
+  get msToDeadline(): number {
+    return Math.min(...this.lineage.map((job) => job.msToOwnDeadline));
+  }
+
+  get wallSeconds(): number {
+    return this.secondsBefore + (this.clock.now() - this.startedAt) / 1000;
+  }
+
+  addTasks(tasks: readonly TaskRecord[]): void {
+    for (const task of tasks) {
+      this.tasks.set(task.spec.id, task);
+      if (task.ending) this.countEnding(task.ending);
+    }
+  }
+
+  countEnding({ code }: Ending): void {
+    this.progress.ended += 1;
+    if (code === 'ok') this.progress.ok += 1;
+  }
+
+  /** Writes an attempt, with the usage of every job that it counts toward. */
+  saveUsage(ledger: Ledger, attempt: AttemptRecord): void {
+    ledger.saveAttempt(attempt);
+    for (const each of this.lineage) ledger.saveJob({ ...each.record, wallSeconds: each.wallSeconds });
+  }
+
+  /** Stops this job and all below it. Every reason is kept, for the order of precedence to choose from. */
+  stop(ending: Ending): void {
+    if (this.stops.some(({ code }) => code === ending.code)) return;
+    this.stops.push(ending);
+    for (const child of this.children) child.stop(ending);
+    this.controller.abort();
+  }
+}
+
+/** Cancels jobs whose maker has ended, and waits until they have too. */
+export async function endWithMaker(jobs: Iterable<LiveJob>, maker: string): Promise<void> {
+  const orphans = [...jobs];
+  for (const job of orphans) job.stop({ code: 'cancelled', message: `${maker} that made this job has ended` });
+  await Promise.all(orphans.map((job) => job.done));
+}

@@ -1,0 +1,55 @@
+import type { Environment } from '../../../config/folders';
+import type { Ending } from '../../../contract/codes';
+import { type AttemptRecord, changeBetween, type JobRecord } from '../../../contract/records';
+import { addUnknown, type Measure } from '../../../contract/usage';
+import type { Saved } from '../../executor/save-changes';
+import { keepChanges } from '../changes/keep-changes';
+import type { Services } from '../live/services';
+import type { Engine } from '../run/engine';
+import { firstFailure } from '../run/run-job';
+import { carryOn } from './resume-remote-runs';
+
+const LOST: Ending = { code: 'worker_lost', message: 'the coordinator ended before it did' };
+
+/** What is not known of an agent that was lost. */
+export const AGENT_MEASURES: Measure[] = ['cost_usd', 'model_calls', 'tool_calls', 'input_tokens', 'output_tokens'];
+
+/** Ends an attempt's processes and saves its files. Its workspace stays only if that fails. */
+export type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Saved>;
+
+/** Settles what an earlier coordinator left unfinished. Work on other machines goes on; local work ends as lost. */
+export async function recover(engine: Engine, env: Environment, salvage: Salvage): Promise<void> {
+  const { services } = engine;
+  if (services.remote) await carryOn(engine, env);
+  const lost = services.ledger.unfinishedJobs().filter(({ id }) => !engine.jobs.has(id));
+  await Promise.all(lost.map((job) => recoverJob(job, services, salvage)));
+}
+
+async function recoverJob(
+  job: JobRecord,
+  services: Pick<Services, 'ledger' | 'storeOf'>,
+  salvage: Salvage,
+): Promise<void> {
+  const { ledger } = services;
+  const lost = ledger.attemptsOf(job.id).filter((attempt) => !attempt.ending);
+  const endings = new Map<string, Ending>();
+  await Promise.all(
+    lost.map(async (attempt) => {
+      const { result, fault } = await salvage(attempt, job);
+      const ending = fault ? { ...LOST, message: fault } : LOST;
+      endings.set(attempt.taskId, ending);
+      ledger.saveAttempt({ ...attempt, result: changeBetween(attempt.base, result)?.to, ending, endedAt: Date.now() });
+    }),
+  );
+  await keepChanges(job, services);
+  ledger.durably(() => {
+    const tasks = ledger.tasksOf(job.id);
+    for (const task of tasks.filter(({ ending }) => !ending)) {
+      task.ending = endings.get(task.spec.id) ?? LOST;
+      ledger.saveTask(job.id, task);
+      const hadAgent = task.attempts > 0 && task.spec.prompt !== undefined;
+      if (hadAgent) addUnknown(job.usage, AGENT_MEASURES);
+    }
+    ledger.saveJob({ ...job, ending: firstFailure(tasks) ?? { code: 'ok' }, endedAt: Date.now() });
+  });
+}

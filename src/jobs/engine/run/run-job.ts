@@ -1,0 +1,77 @@
+import { messageOf } from '../../../common/errors';
+import type { Ending } from '../../../contract/codes';
+import { changeBetween, type TaskRecord } from '../../../contract/records';
+import { conflictEnding } from '../../../contract/wording';
+import type { Change } from '../../workspace';
+import { keepChanges } from '../changes/keep-changes';
+import { endWithMaker, type LiveJob } from '../live/live-job';
+import { prevailing } from '../live/precedence';
+import { TaskQueue } from '../submit/task-queue';
+import type { Engine } from './engine';
+import { runTask } from './run-task';
+
+/** Runs a job's unfinished tasks, at once or `after` other work, and gives the job's ending. */
+export async function runJob(engine: Engine, job: LiveJob, after?: Promise<void>): Promise<Ending> {
+  const { wall_seconds } = job.record.terms.budget;
+  const deadline: Ending = { code: 'deadline_exceeded', message: `budget.wall_seconds (${wall_seconds}) is used up` };
+  const callOffDeadline = engine.services.clock.after(Math.max(0, job.msToOwnDeadline), () => job.stop(deadline));
+  if (after) await after;
+  // A planner adds tasks as it ends, hence more than one round.
+  while (job.progress.ended < job.tasks.size) await runUnfinished(engine, job);
+  callOffDeadline();
+  await endWithMaker(job.children, 'the job');
+  const failure = firstFailure([...job.tasks.values()]);
+  // Committed results stand: a stop that comes after the last of them changes nothing.
+  const ending = failure ? prevailing(job.stops, failure) : await handUp(engine, job);
+  await keepChanges(job.record, engine.services);
+  return ending;
+}
+
+/** The ending of a job's first task that failed of its own accord. */
+export function firstFailure(tasks: readonly TaskRecord[]): Ending | undefined {
+  const failed = tasks.filter(({ ending }) => ending?.code !== 'ok');
+  const { spec, ending } = failed.find((task) => task.ending?.code !== 'dependency_failed') ?? failed[0] ?? {};
+  return ending && { code: ending.code, message: `task ${spec?.id}: ${ending.message ?? ending.code}` };
+}
+
+async function runUnfinished(engine: Engine, job: LiveJob): Promise<void> {
+  const queue = new TaskQueue([...job.tasks.values()].filter((task) => !task.ending).map((task) => task.spec));
+  const running = new Set<Promise<void>>();
+  for (;;) {
+    while (running.size < job.record.terms.max_workers) {
+      const task = job.tasks.get(queue.next()?.id ?? '');
+      if (!task) break;
+      const work: Promise<void> = runTask(engine, job, task).then(() => {
+        queue.finish(task.spec.id);
+        running.delete(work);
+      });
+      running.add(work);
+    }
+    if (running.size === 0) return;
+    await Promise.race(running);
+  }
+}
+
+// A worker's child puts its changes in that worker's folder before the worker hears of its end.
+async function handUp(engine: Engine, { record, parent, madeBy, stops }: LiveJob): Promise<Ending> {
+  const change = changeBetween(record.base, record.head);
+  // A delegate task takes its child's changes itself.
+  if (!change || !parent || (record.parentTaskId !== undefined && !madeBy)) return { code: 'ok' };
+  try {
+    const conflicts = await (madeBy?.worker
+      ? madeBy.worker.absorb(change)
+      : parent.exclusively(() => joinHead(engine, parent, change)));
+    return conflicts.length > 0 ? conflictEnding(conflicts) : { code: 'ok' };
+  } catch (error) {
+    return prevailing(stops, { code: 'cancelled', message: `its changes could not be handed up: ${messageOf(error)}` });
+  }
+}
+
+async function joinHead({ services }: Engine, { record }: LiveJob, change: Change): Promise<string[]> {
+  if (!record.terms.checkout || !record.head) return [];
+  const merged = await services.storeOf(record.terms.checkout).merge(record.head, change);
+  if ('conflicts' in merged) return merged.conflicts;
+  record.head = merged.commit;
+  services.ledger.saveJob(record);
+  return [];
+}

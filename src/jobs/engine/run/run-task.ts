@@ -1,0 +1,160 @@
+import { messageOf } from '../../../common/errors';
+import type { Ending } from '../../../contract/codes';
+import type { Outcome } from '../../../contract/dispatcher';
+import { newId, newSecret } from '../../../contract/ids';
+import { type AttemptRecord, changeBetween, type TaskRecord, type TaskSpec } from '../../../contract/records';
+import { workersAt } from '../../../contract/recursion';
+import { conflictEnding, unverifiedNote } from '../../../contract/wording';
+import type { Commit } from '../../workspace';
+import { pause } from '../live/clock';
+import type { LiveJob } from '../live/live-job';
+import { prevailing } from '../live/precedence';
+import { attemptWithChild } from './delegated-attempt';
+import type { Engine } from './engine';
+import { retryDelay } from './retry';
+import { attemptWithWorker } from './worker-attempt';
+
+interface Tried {
+  attempt: AttemptRecord;
+  outcome: Outcome & { planned?: TaskSpec[] };
+}
+
+/** Takes a task through its attempts to its one ending. */
+export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord): Promise<void> {
+  const failedBefore = task.spec.after?.find((id) => job.tasks.get(id)?.ending?.code !== 'ok');
+  if (failedBefore !== undefined) {
+    return endUnstarted(engine, job, task, {
+      code: 'dependency_failed',
+      message: `task ${failedBefore} did not succeed`,
+    });
+  }
+  const earlier = endingsBeforeRestart(engine, job, task);
+  for (;;) {
+    const tried = await tryOnce(engine, job, task, earlier.at(-1));
+    // Only a stop keeps an attempt from starting, and that stop prevails.
+    if (!tried) return endUnstarted(engine, job, task, { code: 'cancelled' });
+    const delay = await job.exclusively(() => commit(engine, job, task, tried, earlier));
+    if (delay === undefined) return;
+    if (delay > 0) await pause(engine.services.clock, delay, job.signal);
+  }
+}
+
+// A restart of the coordinator gives a task no further attempts.
+function endingsBeforeRestart({ services }: Engine, { record, round }: LiveJob, task: TaskRecord): Ending[] {
+  if (!round || task.attempts === 0) return [];
+  return services.ledger
+    .attemptsOf(record.id)
+    .filter(({ taskId, startedAt }) => taskId === task.spec.id && startedAt >= round.since)
+    .flatMap(({ ending }) => ending ?? []);
+}
+
+function tryOnce(engine: Engine, job: LiveJob, task: TaskRecord, previous?: Ending): Promise<Tried | undefined> {
+  const { spec } = task;
+  const attemptNow = async (): Promise<Tried | undefined> => {
+    const attempt = beginAttempt(engine, job, task);
+    if (!attempt) return undefined;
+    const running = spec.delegate
+      ? attemptWithChild(engine, job, spec, attempt)
+      : attemptWithWorker(engine, job, spec, attempt, previous);
+    return { attempt, outcome: await running };
+  };
+  const { depth, terms } = job.record;
+  return spec.delegate
+    ? attemptNow()
+    : engine.poolOf(job.record).use(workersAt(depth, terms.workers_by_depth), job.signal, attemptNow);
+}
+
+function beginAttempt(engine: Engine, job: LiveJob, task: TaskRecord): AttemptRecord | undefined {
+  const { budget, record } = job;
+  const needsModel = task.spec.prompt !== undefined && !task.spec.delegate;
+  if (job.signal.aborted || (needsModel && !(budget.hasAny('model_calls') && budget.hasAny('cost_usd'))))
+    return undefined;
+  if (!budget.take('tasks')) return undefined;
+  // After a restart, the attempt that a task begins is the one that it was in the middle of.
+  const attempt: AttemptRecord = job.interrupted.get(task.spec.id)?.attempt ?? {
+    id: newId(),
+    jobId: record.id,
+    taskId: task.spec.id,
+    number: task.attempts + 1,
+    marker: newSecret(),
+    base: record.head,
+    usage: { amounts: { tasks: 1 }, unknown: [] },
+    startedAt: Date.now(),
+  };
+  task.attempts = attempt.number;
+  record.startedAt ??= attempt.startedAt;
+  job.progress.running += 1;
+  engine.save(job, { task, attempt });
+  return attempt;
+}
+
+/** Puts an attempt's ending in the ledger, with the task's if it is the last. Gives the delay before a retry. */
+async function commit(
+  engine: Engine,
+  job: LiveJob,
+  task: TaskRecord,
+  tried: Tried,
+  earlier: Ending[],
+): Promise<number | undefined> {
+  const { attempt, outcome } = tried;
+  const joined = await join(engine, job, tried);
+  // Nothing is awaited from here on, so no stop can come between this choice and the ledger.
+  const ending = prevailing(job.stops, joined.ending);
+  // A child job has had its own retries: only a clash with this job's other changes is new.
+  const delay =
+    task.spec.delegate && outcome.code !== 'ok' ? undefined : delayAfter(engine, job, task, tried, ending, earlier);
+  earlier.push(ending);
+  Object.assign(attempt, { ending, result: changeBetween(attempt.base, outcome.result)?.to, endedAt: Date.now() });
+  job.interrupted.delete(task.spec.id);
+  job.progress.running -= 1;
+  if (ending.code === 'ok') job.record.head = joined.head;
+  const below = engine.services.ledger.refusedBelow(attempt.id);
+  task.refused = [...new Set([...(outcome.refused ?? []), ...below])];
+  task.output = [unverifiedNote(task.refused), outcome.output].filter(Boolean).join('\n');
+  if (delay === undefined) task.ending = ending;
+  engine.save(job, { task, attempt, added: ending.code === 'ok' ? outcome.planned : undefined });
+  return delay;
+}
+
+async function join(
+  engine: Engine,
+  job: LiveJob,
+  { attempt, outcome }: Tried,
+): Promise<{ ending: Ending; head?: Commit }> {
+  const { head, terms } = job.record;
+  const change = changeBetween(attempt.base, outcome.result);
+  if (outcome.code !== 'ok' || !change || !head || !terms.checkout) return { ending: outcome, head };
+  try {
+    const merged = await engine.services.storeOf(terms.checkout).merge(head, change);
+    return 'commit' in merged ? { ending: outcome, head: merged.commit } : { ending: conflictEnding(merged.conflicts) };
+  } catch (error) {
+    return { ending: { code: 'task_failed', message: `its changes could not be merged: ${messageOf(error)}` } };
+  }
+}
+
+function delayAfter(
+  engine: Engine,
+  job: LiveJob,
+  task: TaskRecord,
+  tried: Tried,
+  { code }: Ending,
+  earlier: Ending[],
+): number | undefined {
+  const { max_attempts, checkout } = job.record.terms;
+  return retryDelay({
+    code,
+    earlier: earlier.map((ending) => ending.code),
+    maxAttempts: max_attempts,
+    isPrompt: task.spec.prompt !== undefined,
+    isInPlace: !checkout,
+    madeToolCall: Boolean(tried.attempt.usage.amounts.tool_calls) || tried.attempt.usage.unknown.includes('tool_calls'),
+    retryAfterMs: tried.outcome.retryAfterMs,
+    msToDeadline: job.msToDeadline,
+    jitter: engine.services.random(),
+  });
+}
+
+function endUnstarted(engine: Engine, job: LiveJob, task: TaskRecord, own: Ending): void {
+  task.ending = prevailing(job.stops, own);
+  engine.save(job, { task });
+}

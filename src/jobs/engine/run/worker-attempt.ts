@@ -1,0 +1,65 @@
+import type { Ending } from '../../../contract/codes';
+import type { AttemptSpec, Outcome } from '../../../contract/dispatcher';
+import { newKey } from '../../../contract/ids';
+import { type AttemptRecord, PLANNER_ID, type TaskSpec } from '../../../contract/records';
+import { taskTimeoutAt } from '../../../contract/recursion';
+import { WORKER_ADAPTERS } from '../../../hosts/workers';
+import { LiveAttempt } from '../live/live-attempt';
+import type { LiveJob } from '../live/live-job';
+import type { Engine } from './engine';
+import { PLAN_JSON_SCHEMA, plannerPrompt, readPlan } from './planner';
+import { taskPrompt, workerBriefing } from './prompts';
+
+/** Has a worker try a task. `previous` is how the last attempt ended. */
+export async function attemptWithWorker(
+  engine: Engine,
+  job: LiveJob,
+  task: TaskSpec,
+  record: AttemptRecord,
+  previous?: Ending,
+): Promise<Outcome & { planned?: TaskSpec[] }> {
+  const { depth, terms } = job.record;
+  const { checkout, cwd } = terms;
+  const setup = task.id === PLANNER_ID || terms.permissions.isReadOnly ? undefined : terms.setup;
+  const spec: AttemptSpec = {
+    id: record.id,
+    jobId: record.jobId,
+    taskId: task.id,
+    depth,
+    marker: record.marker,
+    token: newKey(),
+    work: workOf(job, task, previous),
+    place:
+      checkout && record.base ? { type: 'workspace', checkout, base: record.base, setup } : { type: 'in-place', cwd },
+  };
+  // Only the run's deadline bounds a root task.
+  const timeout = task.timeout_seconds ?? (depth > 0 ? taskTimeoutAt(depth, terms.task_timeout_seconds) : undefined);
+  const outcome = await engine.runAttempt(new LiveAttempt(job, record, spec, timeout, engine.services));
+  if (task.id === PLANNER_ID) return readPlan(job, outcome);
+  return terms.permissions.isReadOnly ? { ...outcome, result: undefined } : outcome;
+}
+
+function workOf(job: LiveJob, task: TaskSpec, previous?: Ending): AttemptSpec['work'] {
+  if (task.run !== undefined) return { type: 'run', command: task.run };
+  const { agent, model, permissions, cwd, checkout } = job.record.terms;
+  const host = task.agent ?? agent;
+  const isPlanner = task.id === PLANNER_ID;
+  const isReadOnly = isPlanner || permissions.isReadOnly;
+  const errors = previous?.code === 'invalid_output' ? previous.message : undefined;
+  return {
+    type: 'agent',
+    host,
+    // One host's model means nothing to another.
+    model: task.model ?? (host === agent ? model : undefined),
+    prompt: isPlanner ? plannerPrompt(job, task, errors) : taskPrompt(job, task),
+    briefing: workerBriefing(job, isReadOnly),
+    outputSchema: isPlanner ? PLAN_JSON_SCHEMA : undefined,
+    isReadOnly,
+    bypassesPrompts: permissions.bypassesPrompts,
+    allowedTools: permissions.allowedTools,
+    rules: permissions.hostRules[host],
+    setup: WORKER_ADAPTERS[host].readSetup?.(cwd, checkout?.top ?? cwd, job.env),
+    costLeftUsd: job.budget.left('cost_usd'),
+    secondsLeft: job.msToDeadline / 1000,
+  };
+}

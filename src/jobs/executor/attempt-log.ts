@@ -1,0 +1,92 @@
+import type { Readable } from 'node:stream';
+import { secretsIn } from '../../common/secrets/environment';
+import { KEY_START, MAX_KEY_LENGTH } from '../../common/secrets/patterns';
+import { redact } from '../../common/secrets/redact';
+import type { Environment } from '../../config/folders';
+import type { AttemptEvent } from '../../contract/dispatcher';
+
+const MAX_HEAD = 1024 * 1024;
+const MAX_TAIL = 64 * 1024;
+// Kept beyond what is shown, so that a secret is masked before the cut that would split it.
+const OVERLAP = 8 * 1024;
+
+/** A worker's output on its way to the log: redacted, and cut to its first MiB and its end. */
+export class AttemptLog {
+  private readonly secrets: string[];
+  private unsent = '';
+  /** What is left of the head. */
+  private room = MAX_HEAD;
+  private skipped = 0;
+
+  constructor(
+    env: Environment,
+    private readonly report: (event: AttemptEvent) => void,
+  ) {
+    this.secrets = secretsIn(env);
+  }
+
+  redact(text: string): string {
+    return redact(text, this.secrets);
+  }
+
+  /** Logs and meters a stream, and gives a function for its redacted end of at most `limit` characters. */
+  follow(streams: Readable[], limit: number): () => string {
+    let end = '';
+    for (const stream of streams) {
+      stream.setEncoding('utf8').on('data', (text: string) => {
+        end = (end + text).slice(-limit - OVERLAP);
+        this.write(text);
+        this.report({ type: 'usage', amounts: { output_bytes: Buffer.byteLength(text) } });
+      });
+    }
+    return () => {
+      const text = this.redact(end).trimEnd();
+      return text.length > limit ? `…${text.slice(1 - limit)}` : text;
+    };
+  }
+
+  write(text: string): void {
+    this.unsent += text;
+    if (this.skipped === 0 && text.includes('\n')) this.sendWholeLines();
+    if (this.skipped === 0 && this.unsent.length > this.room + MAX_TAIL + 2 * OVERLAP) this.sendRestOfHead();
+    if (this.skipped > 0) this.skip(this.unsent.length - MAX_TAIL - OVERLAP);
+  }
+
+  close(): void {
+    const rest = this.redact(this.unsent);
+    if (this.skipped === 0) this.send(rest);
+    else this.send(`\n[about ${this.skipped + OVERLAP} characters left out]\n${rest.slice(OVERLAP)}`);
+  }
+
+  // A chunk may end in the middle of a secret, and a private key is recognised only as a whole.
+  private sendWholeLines(): void {
+    if (this.unsent.length > this.room) return;
+    const length = this.unsent.lastIndexOf('\n', startOfOpenKey(this.unsent)) + 1;
+    this.send(this.redact(this.unsent.slice(0, length)));
+    this.unsent = this.unsent.slice(length);
+    this.room -= length;
+  }
+
+  private sendRestOfHead(): void {
+    this.send(this.redact(this.unsent.slice(0, this.room + OVERLAP)).slice(0, -OVERLAP));
+    this.unsent = this.unsent.slice(this.room);
+    this.skip(OVERLAP);
+  }
+
+  private skip(length: number): void {
+    this.skipped += length;
+    this.unsent = this.unsent.slice(length);
+  }
+
+  private send(text: string): void {
+    if (text) this.report({ type: 'log', text });
+  }
+}
+
+/** Where a private key starts whose last line may be yet to come; else the text's end. */
+function startOfOpenKey(text: string): number {
+  const recent = text.slice(-MAX_KEY_LENGTH);
+  const start = recent.lastIndexOf('-----BEGIN ');
+  const block = start < 0 ? '' : recent.slice(start);
+  return KEY_START.test(block) && !/-----END .*\n/.test(block) ? text.length - block.length : text.length;
+}

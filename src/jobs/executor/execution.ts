@@ -1,0 +1,155 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { messageOf } from '../../common/errors';
+import { truncate } from '../../common/text/plain';
+import { PRIVATE_FOLDER } from '../../config/folders';
+import { isInside } from '../../config/project';
+import type { AttemptContext, AttemptSpec, Outcome, RunningAttempt } from '../../contract/dispatcher';
+import { someOf } from '../../contract/wording';
+import type { Reaper } from '../process/watchdog';
+import { type Change, type Checkout, type Commit, type SnapshotStore, Workspace } from '../workspace';
+import type { AttemptFolders } from './attempt-folders';
+import { AttemptLog } from './attempt-log';
+import { discard } from './discard';
+import { runAgent } from './run-agent';
+import { runCommand } from './run-command';
+import { type Saved, saveChanges } from './save-changes';
+import { warmHook } from './warm-hook';
+import type { WorkContext, WorkOutcome } from './work';
+import { workerEnv } from './worker-env';
+
+const MAX_MESSAGE = 2000;
+
+/** What the attempts on one machine share. */
+export interface WorkerHost {
+  apiUrl: string;
+  commandFolder: string;
+  reaper: Reaper;
+  storeOf(checkout: Checkout): SnapshotStore;
+  foldersOf(attemptId: string): AttemptFolders;
+}
+
+/** One attempt on this machine, from its workspace to its last process. */
+export class Execution implements RunningAttempt {
+  readonly outcome: Promise<Outcome>;
+  private workspace?: Workspace;
+  private ignoredAfterSetup: string[] = [];
+  /** Snapshots, children's changes and the final capture take turns. */
+  private readonly inTurn = pLimit(1);
+  private readonly folders: AttemptFolders;
+  private readonly work: WorkContext;
+
+  constructor(
+    private readonly spec: AttemptSpec,
+    { env: baseEnv, signal, report }: AttemptContext,
+    private readonly host: WorkerHost,
+  ) {
+    const { place, marker } = spec;
+    this.folders = host.foldersOf(spec.id);
+    const cwd = place.type === 'in-place' ? place.cwd : join(this.folders.workspace, place.checkout.prefix);
+    const env = workerEnv(baseEnv, spec, cwd, host);
+    const onEdit = (paths: string[]): void => this.workspace?.include(paths);
+    const log = new AttemptLog({ ...env, ...(spec.work.type === 'agent' && spec.work.setup?.env) }, report);
+    this.work = { cwd, env, marker, signal, report, onEdit, reaper: host.reaper, log };
+    this.outcome = this.run();
+  }
+
+  snapshot(): Promise<Commit> {
+    return this.inTurn(() => this.openWorkspace().capture());
+  }
+
+  async absorb(change: Change): Promise<string[]> {
+    const absorbed = await this.inTurn(() => this.openWorkspace().absorb(change));
+    return 'conflicts' in absorbed ? absorbed.conflicts : [];
+  }
+
+  private openWorkspace(): Workspace {
+    if (!this.workspace) throw new Error('the attempt has ended');
+    return this.workspace;
+  }
+
+  private async run(): Promise<Outcome> {
+    const { log } = this.work;
+    const done = await this.perform().catch(
+      (error): WorkOutcome => ({ code: 'task_failed', message: messageOf(error), output: '' }),
+    );
+    const { madeChanges: _, leftRunning: __, ...outcome } = await this.finalise(done);
+    log.close();
+    return {
+      ...outcome,
+      message: outcome.message && truncate(log.redact(outcome.message), MAX_MESSAGE),
+      refused: outcome.refused?.map((rule) => truncate(log.redact(rule), MAX_MESSAGE)),
+    };
+  }
+
+  private async perform(): Promise<WorkOutcome> {
+    const { place, work } = this.spec;
+    const { cwd, signal, report } = this.work;
+    const { own: scratch, workspace: top } = this.folders;
+    report({ type: 'started' });
+    if (work.type === 'agent') warmHook(this.work.env);
+    if (work.type === 'agent' || place.type === 'workspace')
+      mkdirSync(scratch, { recursive: true, mode: PRIVATE_FOLDER });
+    if (place.type === 'in-place') {
+      return work.type === 'run'
+        ? runCommand(work.command, this.work)
+        : runAgent(work, { top: cwd, scratch }, this.work);
+    }
+    this.workspace = await Workspace.create(this.host.storeOf(place.checkout), place.base, top, signal);
+    writeFileSync(this.folders.ready, '');
+    // Git keeps no empty folder.
+    mkdirSync(cwd, { recursive: true });
+    const setup = place.setup ? await runCommand(place.setup, { ...this.work, cwd: top }) : undefined;
+    if (setup && setup.code !== 'ok') return { ...setup, message: `worker.setup failed: ${setup.message}` };
+    if (setup) this.ignoredAfterSetup = await this.workspace.ignored();
+    if (work.type === 'run') return runCommand(work.command, this.work);
+    const protectedFolder = isInside(top, place.checkout.top) ? undefined : place.checkout.top;
+    return runAgent(work, { top, scratch, protectedFolder }, this.work);
+  }
+
+  /** Saves the changes and removes the workspace. It runs however the work ended. */
+  private async finalise(done: WorkOutcome): Promise<Outcome & WorkOutcome> {
+    const { workspace } = this;
+    let ignored: string[] = [];
+    const capture = async (open: Workspace): Promise<Commit> => {
+      this.workspace = undefined;
+      const result = await open.capture();
+      if (done.code === 'ok' && result === open.base) ignored = await open.ignored();
+      return result;
+    };
+    const { result, fault }: Saved = workspace
+      ? await saveChanges(workspace, () => this.inTurn(capture, workspace))
+      : {};
+    if (fault) return { ...done, code: 'task_failed', message: fault };
+    const deleted = discard(this.folders.own);
+    // A stop promises that nothing is left. A result needn't wait for that.
+    if (this.work.signal.aborted) await deleted;
+    const message = [done.message, this.stoppedNote(done), this.ignoredNote(ignored)].filter(Boolean).join('; ');
+    return { ...done, message: message || undefined, ...this.refusalEnding(done, result), result };
+  }
+
+  // Or a report that says "the server is running" would be believed.
+  private stoppedNote({ leftRunning = [] }: WorkOutcome): string | undefined {
+    const commands = [...new Set(leftRunning)].map((command) => this.work.log.redact(command));
+    return commands.length > 0 ? `stopped what it left running: ${someOf(commands)}` : undefined;
+  }
+
+  // Or "no changes" would hide that its work is gone.
+  private ignoredNote(ignored: string[]): string | undefined {
+    const before = new Set(this.ignoredAfterSetup);
+    const { work } = this.spec;
+    const copied = (work.type === 'agent' && work.setup?.ignoredFiles) || [];
+    const written = ignored.filter((name) => !before.has(name) && !copied.some(({ path }) => isInside(path, name)));
+    return written.length > 0 ? `not kept, as git ignores it: ${someOf(written)}` : undefined;
+  }
+
+  // A host reports success even when it refused the agent all that it tried.
+  private refusalEnding({ code, refused = [], madeChanges }: WorkOutcome, result?: Commit): Partial<Outcome> {
+    const { place, work } = this.spec;
+    const hasChanged = place.type === 'workspace' ? result !== place.base : madeChanges;
+    const isReadOnly = work.type === 'agent' && work.isReadOnly;
+    if (code !== 'ok' || refused.length === 0 || hasChanged || isReadOnly) return {};
+    return { code: 'permission_denied', message: `it changed nothing, and the host refused ${someOf(refused)}` };
+  }
+}

@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../../contract/dispatcher';
+import { endTree } from '../process/end-tree';
+import { Reaper } from '../process/watchdog';
+import { type Checkout, type Commit, type SnapshotStore, Workspace } from '../workspace';
+import { type AttemptFolders, attemptFolders } from './attempt-folders';
+import { discard } from './discard';
+import { Execution, type WorkerHost } from './execution';
+import { type Saved, saveChanges } from './save-changes';
+import { writeCommandFolder } from './worker-env';
+
+/** Runs attempts on this machine. As a dispatcher it is the embedded default. */
+export class Executor implements Dispatcher, WorkerHost {
+  readonly reaper = new Reaper();
+  readonly commandFolder: string;
+
+  constructor(
+    private readonly folder: string,
+    readonly apiUrl: string,
+    readonly storeOf: (checkout: Checkout) => SnapshotStore,
+  ) {
+    this.commandFolder = writeCommandFolder(join(folder, 'bin'));
+  }
+
+  dispatch(spec: AttemptSpec, context: AttemptContext): RunningAttempt {
+    return new Execution(spec, context, this);
+  }
+
+  foldersOf(attemptId: string): AttemptFolders {
+    return attemptFolders(this.folder, attemptId);
+  }
+
+  /** Cleans up after an attempt whose executor was killed, and saves the files that were in its workspace. */
+  async salvage(attempt: { id: string; marker: string; base?: Commit }, checkout?: Checkout): Promise<Saved> {
+    await endTree({ marker: attempt.marker });
+    const { own, workspace: top, ready } = this.foldersOf(attempt.id);
+    // In one that was never ready, the missing files would look deleted.
+    const workspace =
+      checkout && attempt.base && existsSync(ready) && Workspace.open(this.storeOf(checkout), attempt.base, top);
+    const saved = workspace ? await saveChanges(workspace, () => workspace.capture()) : {};
+    if (!saved.fault) await discard(own);
+    return saved;
+  }
+}

@@ -1,0 +1,44 @@
+import type { Readable } from 'node:stream';
+import { isRecord } from '../../common/files/json-file';
+import { forEachLine } from '../../common/text/lines';
+import type { Report, StreamReader } from '../../hosts/shared/worker/types';
+
+/** Feeds a running host's output to its reader, and reports how much there is and when the agent is idle. */
+export function followAgent(
+  { stdout, stderr }: { stdout: Readable; stderr: Readable },
+  reader: StreamReader,
+  report: Report,
+  stop: { signal: AbortSignal; giveUp(): void },
+): void {
+  let repeatedBytes = 0;
+  let wasIdle = false;
+  void forEachLine(stdout, (line) => {
+    // Stopping an idle agent's commands may wake it for a moment, which must not undo its report.
+    if (wasIdle && stop.signal.aborted) return;
+    const event = parseJson(line);
+    if (!isRecord(event)) report({ type: 'log', text: `${line}\n` });
+    else if (!reader.read(event)) repeatedBytes += Buffer.byteLength(line) + 1;
+    const isIdle = Boolean(reader.leftRunning?.length);
+    if (isIdle !== wasIdle) report({ type: isIdle ? 'idle' : 'busy' });
+    wasIdle = isIdle;
+    if (reader.hasGivenUp) stop.giveUp();
+  });
+  // By the chunk, so that a line without an end counts too.
+  stdout.on('data', (chunk: string) => {
+    report({ type: 'usage', amounts: { output_bytes: Buffer.byteLength(chunk) - repeatedBytes } });
+    repeatedBytes = 0;
+  });
+  void forEachLine(stderr, (line) => {
+    reader.readDiagnostic?.(line);
+    if (reader.hasGivenUp) stop.giveUp();
+  });
+}
+
+/** The value that a text holds as JSON, if any. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

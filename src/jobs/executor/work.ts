@@ -1,0 +1,27 @@
+import type { Environment } from '../../config/folders';
+import type { Ending } from '../../contract/codes';
+import type { AttemptEvent, Outcome } from '../../contract/dispatcher';
+import type { Exit, ProcessRequest } from '../process/run-process';
+import type { AttemptLog } from './attempt-log';
+
+/** The most of a task's output that its result holds. The log has more. */
+export const MAX_OUTPUT = 16_000;
+
+/** What a command or an agent runs with. */
+export interface WorkContext extends Pick<ProcessRequest, 'marker' | 'signal' | 'reaper'> {
+  cwd: string;
+  env: Environment;
+  log: AttemptLog;
+  report(event: AttemptEvent): void;
+  /** Takes the files that an agent's edit tools wrote. */
+  onEdit(paths: string[]): void;
+}
+
+export type WorkOutcome = Omit<Outcome, 'result'> & Pick<Exit, 'leftRunning'> & { madeChanges?: boolean };
+
+/** How a process ended, going by its exit alone. */
+export function endingOfExit({ exitCode, signal, startFault }: Exit): Ending {
+  if (startFault) return { code: 'task_failed', message: `it could not be started: ${startFault.message}` };
+  if (exitCode === undefined) return { code: 'worker_lost', message: `it was ended by ${signal ?? 'a stop'}` };
+  return exitCode === 0 ? { code: 'ok' } : { code: 'task_failed', message: `it exited with ${exitCode}` };
+}

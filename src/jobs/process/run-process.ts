@@ -1,0 +1,86 @@
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
+import { execa } from 'execa';
+import type { Environment } from '../../config/folders';
+import { endTree } from './end-tree';
+import { readProcesses } from './table';
+import type { Reaper } from './watchdog';
+
+// A process that escaped may hold the pipes open for ever.
+const DRAIN_MS = 250;
+// Enough for last words; a flood during the grace period is left unread.
+const MAX_BYTES_AFTER_STOP = 256 * 1024;
+
+export interface ProcessRequest {
+  program: string;
+  args: string[];
+  cwd: string;
+  env: Environment;
+  input?: string;
+  marker: string;
+  signal: AbortSignal;
+  reaper: Reaper;
+  listen(stdout: Readable, stderr: Readable): void;
+}
+
+export interface Exit {
+  exitCode?: number;
+  signal?: string;
+  /** The commands that it left running as it exited, which were then ended. */
+  leftRunning?: string[];
+  /** Why the program could not be started. */
+  startFault?: { code?: string; message: string };
+}
+
+/** Runs a program until it exits or `signal` aborts, and then ends everything that it started. */
+export async function runProcess(request: ProcessRequest): Promise<Exit> {
+  const { program, args, cwd, env, input = '', marker, signal, reaper } = request;
+  if (signal.aborted) return {};
+  reaper.watch({ marker });
+  const subprocess = execa(program, args, {
+    cwd,
+    env,
+    extendEnv: false,
+    input,
+    detached: true,
+    buffer: false,
+    reject: false,
+  });
+  const { pid, stdout, stderr } = subprocess;
+  if (pid === undefined) {
+    reaper.forget(marker);
+    const { code, originalMessage = '' } = await subprocess;
+    return { startFault: { code, message: originalMessage } };
+  }
+  const exited = once(subprocess, 'exit');
+  const start = readProcesses(pid)[0]?.start;
+  const tree = { marker, leader: start === undefined ? undefined : { pid, start } };
+  reaper.watch(tree);
+  request.listen(stdout, stderr);
+  for (const stream of [stdout, stderr]) dropFloodAfterStop(stream, signal);
+
+  await Promise.race([exited, aborted(signal)]);
+  const wasStopped = signal.aborted;
+  const ended = await endTree(tree);
+  reaper.forget(marker);
+  await Promise.race([subprocess, delay(DRAIN_MS, undefined, { ref: false })]);
+  for (const stream of [stdout, stderr]) stream.destroy();
+  return {
+    exitCode: subprocess.exitCode ?? undefined,
+    signal: subprocess.signalCode ?? undefined,
+    leftRunning: wasStopped ? [] : ended,
+  };
+}
+
+function aborted(signal: AbortSignal): Promise<unknown> {
+  return signal.aborted ? Promise.resolve() : once(signal, 'abort');
+}
+
+function dropFloodAfterStop(stream: Readable, signal: AbortSignal): void {
+  let bytes = 0;
+  stream.on('data', (chunk: Buffer | string) => {
+    if (signal.aborted) bytes += chunk.length;
+    if (bytes > MAX_BYTES_AFTER_STOP) stream.destroy();
+  });
+}

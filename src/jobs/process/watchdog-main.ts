@@ -1,0 +1,13 @@
+// Outlives the process that runs workers, and ends them if that one is killed: its end closes this standard input.
+import { forEachLine } from '../../common/text/lines';
+import { endTree } from './end-tree';
+import type { TreeIdentity } from './tree';
+import type { ReaperMessage } from './watchdog';
+
+const trees = new Map<string, TreeIdentity>();
+await forEachLine(process.stdin, (line) => {
+  const message: ReaperMessage = JSON.parse(line);
+  if ('watch' in message) trees.set(message.watch.marker, message.watch);
+  else trees.delete(message.forget);
+});
+await Promise.all([...trees.values()].map(endTree));

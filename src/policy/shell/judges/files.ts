@@ -1,0 +1,78 @@
+import { has, valuesOf } from '../model/options';
+import { isFile } from '../model/paths';
+import type { Call, Judge, Names, Outcome } from '../model/program';
+import type { Verdict } from '../model/types';
+import { FILTERS, RUNS_PROGRAM, WRITES } from '../model/verdicts';
+import type { Word } from '../model/words';
+
+/** Reading these paths; with no file among them, only filtering. */
+export function reading(verdict: Verdict, words: Word[]): Outcome {
+  const paths = words.filter(isFile);
+  return paths.length > 0 ? { verdict, files: { access: 'read', paths } } : { verdict: FILTERS };
+}
+
+/** A program that reads its operands, or else its input. */
+export function readsOperands(call: Call): Outcome {
+  return reading(call.does, call.operands);
+}
+
+/** A program that looks at its operands, or else at the current folder. */
+export function listsOperands(call: Call): Outcome {
+  return { verdict: call.does, files: { access: 'read', paths: call.operands } };
+}
+
+/** A program that changes its operands and nothing else. */
+export function writesOperands(call: Call): Outcome {
+  const paths = [...valuesOf(call, '-t --target-directory'), ...call.operands];
+  return { verdict: call.does, files: { access: 'write', paths } };
+}
+
+/** `tee`, which is a filter when it has no file to write. */
+export function copiesInput(call: Call): Outcome {
+  const paths = call.operands.filter(isFile);
+  return paths.length > 0 ? { verdict: WRITES, files: { access: 'write', paths } } : { verdict: FILTERS };
+}
+
+/** A filter of the form `uniq [input [output]]`. */
+export function readsThenWrites(call: Call): Outcome {
+  const [, output] = call.operands;
+  return output && isFile(output) ? { verdict: WRITES } : reading(call.does, call.operands.slice(0, 1));
+}
+
+/** A filter that writes the file named by one of these options. */
+export function writesThrough(options: Names): Judge {
+  return (call) => (valuesOf(call, options).some(isFile) ? { verdict: WRITES } : readsOperands(call));
+}
+
+/** A pager, whose `+!COMMAND` and `+|` run a command as it starts. */
+export function judgePager(call: Call): Outcome {
+  const runs = call.operands.some(({ value }) => /^\+[^/?]*[!|]/.test(value));
+  return runs ? { verdict: RUNS_PROGRAM } : readsOperands(call);
+}
+
+/** The files of a program whose first operand is a pattern or a script, unless an option gives that. */
+export function filesAfterScript(call: Call, scriptOptions: Names): Word[] {
+  return has(call, scriptOptions) ? call.operands : call.operands.slice(1);
+}
+
+/** `grep` and its kin, given when they search the current folder for want of a path. */
+export function searches(searchesFolder: (call: Call) => boolean): Judge {
+  return (call) => {
+    const paths = filesAfterScript(call, '-e --regexp -f --file');
+    if (paths.length === 0 && searchesFolder(call)) return { verdict: call.does };
+    return reading(call.does, [...valuesOf(call, '-f --file'), ...paths]);
+  };
+}
+
+/** `jq` and its kin: a query, then files. */
+export function queriesData(call: Call): Outcome {
+  const operands = has(call, '--args --jsonargs') ? [] : filesAfterScript(call, '-f --from-file');
+  return reading(call.does, [...valuesOf(call, '-f --from-file --slurpfile --rawfile'), ...operands]);
+}
+
+/** `yq`, which also takes `eval` before its query, or a file with no query. */
+export function queriesYaml(call: Call): Outcome {
+  const operands = call.operands.slice(/^(e|ea|eval|eval-all|r|read)$/.test(call.operands[0]?.value ?? '') ? 1 : 0);
+  const onlyFile = operands.length === 1 && /.\.(ya?ml|json|toml|xml)$/.test(operands[0]?.value ?? '');
+  return onlyFile ? reading(call.does, operands) : queriesData({ ...call, operands });
+}

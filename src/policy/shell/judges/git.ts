@@ -1,0 +1,38 @@
+import { has, valuesOf } from '../model/options';
+import type { Call, Judge, Names, Outcome } from '../model/program';
+import { CHANGES_REPOSITORY, GIT_REPORT, READS, RUNS_PROGRAM } from '../model/verdicts';
+
+const PROGRAM_SETTING =
+  /^(alias\.|pager\.|core\.(pager|editor|sshcommand|fsmonitor|askpass)=|diff\.external=|[^=]*\.(textconv|command|clean|smudge|process|helper|program)=)/i;
+const HARMLESS_PROGRAM = /=(cat|less|true|false|)$/;
+
+/** Git's own options: `-c` can name a program to run. */
+export function judgeGitSettings(call: Call): Outcome | undefined {
+  const settings = valuesOf(call, '-c --config-env');
+  const runs = settings.some(({ value }) => PROGRAM_SETTING.test(value) && !HARMLESS_PROGRAM.test(value));
+  return runs ? { verdict: RUNS_PROGRAM } : undefined;
+}
+
+/** `git show`: `REV:PATH` is a file, where `:/text` and `REV@{10:30}` are commits. */
+export function judgeGitShow(call: Call): Outcome | undefined {
+  const showsFile = call.operands.some(({ template }) => /:(?![/(!^])/.test(template.replace(/\{[^{}]*\}/g, '')));
+  return showsFile ? { verdict: READS } : undefined;
+}
+
+/** `git apply`, which only reads the patch when asked to check or describe it. */
+export function judgeGitApply(call: Call): Outcome | undefined {
+  const onlyReads = has(call, '--check --stat --numstat --summary') && !has(call, '--apply --build-fake-ancestor');
+  return onlyReads ? { verdict: READS } : undefined;
+}
+
+/** `git branch` and `git tag`, where an operand is a new name unless one of these options makes it a pattern. */
+export function listsUnlessNamed(listing: Names): Judge {
+  return (call) => ({ verdict: call.operands.length === 0 || has(call, listing) ? GIT_REPORT : CHANGES_REPOSITORY });
+}
+
+/** `git config KEY` and `git symbolic-ref NAME` get; a second operand sets. */
+export function getsUnlessGivenValue(call: Call): Outcome {
+  const first = call.operands[0]?.value ?? '';
+  const gets = first === 'get' || (call.operands.length <= 1 && first !== 'edit');
+  return { verdict: gets ? GIT_REPORT : CHANGES_REPOSITORY };
+}

@@ -1,0 +1,58 @@
+import { among, valuesOf } from '../model/options';
+import type { Call, Judge, Names, Outcome } from '../model/program';
+import type { Verdict } from '../model/types';
+import { BUILDS, FORMATS, INSTALLS, LINTS, QUERIES, TESTS } from '../model/verdicts';
+import type { Word } from '../model/words';
+
+/** Python modules that are the program of the same name. */
+const PROGRAM_MODULES =
+  'pip pipx uv poetry pytest unittest tox nox coverage mypy pyright ruff black isort flake8 pylint venv json.tool pydoc pipdeptree invoke';
+
+const TASK_KINDS: [RegExp, Verdict][] = [
+  [/(?<!la|at|con)test|(?<!in)spec\b|e2e|coverage|\bcov\b|verify|bench/i, TESTS],
+  [/lint|check(?!out|point)|clippy|\bvet\b|tsc|credo|mypy|\btypes?\b/i, LINTS],
+  [/format|fmt|prettier/i, FORMATS],
+  [/build|compile|bundle|assemble/i, BUILDS],
+  [/install/i, INSTALLS],
+];
+/** The task is among the first names: after it come its own arguments, and before it at most `run` or a package. */
+const NAMES_EXAMINED = 2;
+const ASSIGNMENT_OR_FILE = /=|^\.{0,2}\/(?!\/)|\.\w{1,3}$/;
+
+/** A task runner: every task is blocked, and its name only tells which worker fits. */
+export function guessesTask({ operands }: Pick<Call, 'operands'>): Outcome | undefined {
+  const names = operands.filter(({ value }, index) => !value.startsWith('-') && !isArgument(value, index));
+  const first = names.slice(0, NAMES_EXAMINED);
+  const kind = TASK_KINDS.find(([pattern]) => first.some((name) => pattern.test(name.value)));
+  return kind && { verdict: kind[1] };
+}
+
+function isArgument(word: string, index: number): boolean {
+  return index === 0 ? word.includes('=') : ASSIGNMENT_OR_FILE.test(word);
+}
+
+/** A runner whose task is named by one of these options: `tox -e lint`. */
+export function guessesTaskIn(options: Names): Judge {
+  return (call) => guessesTask({ operands: valuesOf(call, options) });
+}
+
+/** Maven and Gradle, which take several tasks: a query only when all of them are. */
+export function queriesWithTasks(queries: RegExp): Judge {
+  return (call) => {
+    const onlyQueries = call.operands.length > 0 && call.operands.every((word) => queries.test(word.value));
+    return onlyQueries ? { verdict: QUERIES } : guessesTask(call);
+  };
+}
+
+/** `python -m pip` is `pip`. Any other module, script or inline code is run. */
+export function judgePython(call: Call): Outcome | undefined {
+  if (/(^|\/)manage\.py$/.test(call.operands[0]?.value ?? '')) return guessesTask({ operands: call.operands.slice(1) });
+  const module = valuesOf(call, '-m')[0] ?? operandAfterModuleFlag(call);
+  if (!module || !among(module.value, PROGRAM_MODULES)) return undefined;
+  return { verdict: call.does, wraps: [module, ...call.operands.filter((word) => word !== module)] };
+}
+
+/** `-m` is left without a value in the row, so that the module ends Python's own options. */
+function operandAfterModuleFlag(call: Call): Word | undefined {
+  return call.options.at(-1)?.name === '-m' ? call.operands[0] : undefined;
+}

@@ -1,0 +1,58 @@
+import { readFile } from 'node:fs/promises';
+import { Hono, type MiddlewareHandler } from 'hono';
+import { bundlePath } from '../../common/package-root';
+import { Refusal } from '../../contract/codes';
+import type { Viewers } from './routing/viewers';
+
+const LOOPBACK_NAMES = ['127.0.0.1', 'localhost', '[::1]'];
+
+const HEADERS = {
+  'Content-Security-Policy': [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self'",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",
+  ].join('; '),
+  'Cache-Control': 'no-store',
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Referrer-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+  'X-Frame-Options': 'DENY',
+};
+
+const FILES = [
+  { path: '/', name: 'index.html', type: 'text/html; charset=utf-8' },
+  { path: '/dashboard/main.js', name: 'main.js', type: 'text/javascript; charset=utf-8' },
+  { path: '/dashboard/main.css', name: 'main.css', type: 'text/css; charset=utf-8' },
+  { path: '/dashboard/icon.svg', name: 'icon.svg', type: 'image/svg+xml' },
+];
+
+/** Keeps other sites from reading, driving or framing anything here. */
+export const ownSiteOnly: MiddlewareHandler = (http, next) => {
+  for (const [name, value] of Object.entries(HEADERS)) http.header(name, value);
+  const { protocol, hostname, origin } = new URL(http.req.url);
+  // Any site can point its own name at 127.0.0.1. Under TLS, the certificate shows that the name is ours.
+  if (protocol !== 'https:' && !LOOPBACK_NAMES.includes(hostname))
+    throw new Refusal('permission_denied', 'Host: it must be 127.0.0.1 or localhost');
+  if ((http.req.header('Origin') ?? origin) !== origin)
+    throw new Refusal('permission_denied', 'Origin: other sites may not call this API');
+  return next();
+};
+
+/** The dashboard's files, which hold no data, and the route at which it trades its ticket. */
+export function dashboardPage(viewers: Viewers): Hono {
+  const page = new Hono();
+  for (const { path, name, type } of FILES) {
+    page.get(path, async (http) =>
+      http.body(await readFile(bundlePath(`dashboard/${name}`), 'utf8'), 200, { 'Content-Type': type }),
+    );
+  }
+  page.post('/dashboard/key', (http) => http.json({ key: viewers.redeem(http.req.header('X-Ticket') ?? '') }));
+  return page;
+}

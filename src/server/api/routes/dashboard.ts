@@ -1,0 +1,28 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import * as z from 'zod';
+import { route } from '../routing/route';
+import { TICKET_SECONDS } from '../routing/viewers';
+import { SESSION_ROUTES } from './sessions';
+
+const PULSE_MS = 1000;
+
+export const DASHBOARD_ROUTES = [
+  ...SESSION_ROUTES,
+  route({
+    method: 'post',
+    path: '/dashboard/tickets',
+    summary: 'Make a ticket that opens the dashboard once, at /#ticket=TICKET',
+    only: 'owner',
+    reply: z.object({ ticket: z.string(), expires_in_seconds: z.number() }),
+    handle: ({ coordinator }) => ({ ticket: coordinator.viewers.newTicket(), expires_in_seconds: TICKET_SECONDS }),
+  }),
+  // A browser slows a hidden tab's timers so much that the coordinator would end as idle. It never slows replies.
+  route({
+    method: 'get',
+    path: '/dashboard/pulse',
+    summary: 'Answer after a second. This paces the dashboard and keeps the coordinator up',
+    only: 'owner',
+    reply: z.object({}),
+    handle: () => delay(PULSE_MS, {}),
+  }),
+];

@@ -1,0 +1,59 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { Refusal } from '../../../contract/codes';
+import type { JobRecord } from '../../../contract/records';
+import type { LiveAttempt } from '../../../jobs/engine/live/live-attempt';
+import { earlierTasks } from '../../../jobs/engine/run/earlier-tasks';
+import type { Engine } from '../../../jobs/engine/run/engine';
+import type { Coordinator, Route } from './route';
+import { isOpenToViewers } from './viewers';
+
+/** Who is calling: the owner, a page of the dashboard, or the worker of one running attempt. */
+export type Caller = { role: 'owner' | 'viewer'; attempt?: undefined } | { role: 'worker'; attempt: LiveAttempt };
+
+export function identify(key: string | undefined, { ownerKeys, viewers, engine }: Coordinator): Caller {
+  if (!key) throw new Refusal('auth_failed', 'X-API-Key: the header is missing');
+  if (ownerKeys.some((ownerKey) => isSameSecret(key, ownerKey))) return { role: 'owner' };
+  const attempt = [...engine.attempts.values()].find(({ spec }) => isSameSecret(key, spec.token));
+  if (attempt) return { role: 'worker', attempt };
+  if (viewers.admit(key)) return { role: 'viewer' };
+  throw new Refusal('auth_failed', "X-API-Key: the key is wrong, or is a worker's token whose attempt has ended");
+}
+
+/** Refuses a caller whose role may not use the route. */
+export function authorise({ role }: Caller, route: Route): void {
+  if (role === 'viewer') {
+    if (!isOpenToViewers(route)) throw new Refusal('permission_denied', 'the dashboard may only read and cancel');
+  } else if (route.only && route.only !== role) {
+    throw new Refusal('permission_denied', `only the ${route.only} may do this`);
+  }
+}
+
+/** Compares in constant time. */
+function isSameSecret(given: string, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(secret));
+}
+
+/** Whether the caller is a worker whose task comes after this one, and so may read what it printed. */
+export function comesAfter({ attempt }: Caller, jobId?: string, taskId?: string): boolean {
+  const earlier = attempt ? earlierTasks(attempt.job, attempt.spec.taskId) : [];
+  return earlier.some((each) => each.jobId === jobId && each.task.spec.id === taskId);
+}
+
+/**
+ * A job that the caller may use. A worker may use those that its attempt made, and read those of the tasks that it
+ * comes after. That takes in the jobs below them.
+ */
+export function jobFor(caller: Caller, id: string, engine: Engine, { method }: Route): JobRecord {
+  const { attempt } = caller;
+  const find = (jobId: string): JobRecord | undefined =>
+    engine.jobs.get(jobId)?.record ?? engine.services.ledger.job(jobId);
+  const job = find(id);
+  if (!job) throw new Refusal('not_found', `there is no job ${/^[\w-]{1,30}$/.test(id) ? id : 'with that id'}`);
+  if (!attempt) return job;
+  for (let above: JobRecord | undefined = job; above; above = find(above.parentJobId ?? '')) {
+    if (above.parentAttemptId === attempt.record.id) return job;
+    if (method === 'get' && comesAfter(caller, above.parentJobId, above.parentTaskId)) return job;
+  }
+  throw new Refusal('permission_denied', `job ${id} is outside this worker's subtree`);
+}

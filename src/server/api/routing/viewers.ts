@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { Refusal } from '../../../contract/codes';
+import { newKey, newSecret } from '../../../contract/ids';
+import type { Route } from './route';
+
+/** An idle coordinator lasts no longer either. */
+export const TICKET_SECONDS = 60;
+const UNUSED_KEY_SECONDS = 24 * 60 * 60;
+
+// A list, so that a new route is closed to a page until someone opens it.
+const VIEWER_ROUTES = new Set([
+  'get /jobs',
+  'get /jobs/{id}/tree',
+  'get /jobs/{id}/logs',
+  'get /jobs/{id}/diff',
+  'post /jobs/{id}/cancel',
+  'get /sessions',
+  'get /sessions/{id}/decisions',
+  'get /dashboard/pulse',
+]);
+
+export function isOpenToViewers({ method, path }: Route): boolean {
+  return VIEWER_ROUTES.has(`${method} ${path}`);
+}
+
+/** The dashboard's pages. Each trades a ticket for a key that reads and cancels, and dies with the coordinator. */
+export class Viewers {
+  private readonly tickets: Secrets;
+  private readonly keys: Secrets;
+
+  // The wall clock, which goes on while the machine sleeps.
+  constructor(now: () => number = Date.now) {
+    this.tickets = new Secrets(TICKET_SECONDS, now);
+    this.keys = new Secrets(UNUSED_KEY_SECONDS, now);
+  }
+
+  newTicket(): string {
+    return this.tickets.keep(newSecret());
+  }
+
+  /** Uses a ticket up, and gives a viewer's key. */
+  redeem(ticket: string): string {
+    if (!this.tickets.take(ticket)) throw new Refusal('auth_failed', 'this link has been used, or has expired');
+    return this.keys.keep(newKey());
+  }
+
+  /** Whether this is a viewer's key. Using one renews it. */
+  admit(key: string): boolean {
+    const isKnown = this.keys.take(key);
+    if (isKnown) this.keys.keep(key);
+    return isKnown;
+  }
+}
+
+/** Secrets that expire. They are looked up by digest, so that timing tells nothing about them. */
+class Secrets {
+  /** Soonest first. */
+  private readonly expiries = new Map<string, number>();
+
+  constructor(
+    private readonly seconds: number,
+    private readonly now: () => number,
+  ) {}
+
+  keep(secret: string): string {
+    for (const [digest, expiry] of this.expiries) {
+      if (expiry > this.now()) break;
+      this.expiries.delete(digest);
+    }
+    this.expiries.set(digestOf(secret), this.now() + this.seconds * 1000);
+    return secret;
+  }
+
+  take(secret: string): boolean {
+    const digest = digestOf(secret);
+    const expiry = this.expiries.get(digest) ?? 0;
+    this.expiries.delete(digest);
+    return expiry > this.now();
+  }
+}
+
+function digestOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex');
+}

@@ -1,0 +1,88 @@
+import { spawn } from 'node:child_process';
+import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { version } from '../../../package.json';
+import { Connection } from '../../client/connection';
+import { messageOf, UserError } from '../../common/errors';
+import { bundlePath } from '../../common/package-root';
+import { forEachLine } from '../../common/text/lines';
+import { API_PREFIX } from '../../config/api-access';
+import { type Environment, PRIVATE_FILE, PRIVATE_FOLDER, stateFolder } from '../../config/folders';
+import { newSecret } from '../../contract/ids';
+import { type Address, proofOf, readAddress } from './address';
+
+export interface StartReport {
+  isUp: boolean;
+  fault?: string;
+}
+
+const PROBE_MS = 5000;
+const START_MS = 30_000;
+// It serves every project, so it takes nothing from the shell that happens to start it but where things are.
+const INHERITED = /^(?:HOME|PATH|TMPDIR|LANG|USER|XDG_(?:STATE|CONFIG)_HOME|ORCHESTRATOR_(?:HOME|API_KEY))$/;
+
+/** The running coordinator's address, once it has shown that it is ours: a stranger may have a dead one's port. */
+export async function findCoordinator(env: Environment): Promise<Address | undefined> {
+  const address = readAddress(env);
+  if (!address) return undefined;
+  using connection = new Connection({ apiUrl: address.url, timeoutMs: PROBE_MS, maxRetries: 0 });
+  const challenge = newSecret();
+  const health = await connection
+    .json<{ proof?: string }>('GET', '/health', { query: { challenge } })
+    .catch(() => undefined);
+  return health?.proof === proofOf(address.key, challenge) ? address : undefined;
+}
+
+/** Asks a coordinator that was started on demand to make way. Says whether it will. */
+export async function retireCoordinator({ url, key }: Address): Promise<boolean> {
+  using connection = new Connection({ apiUrl: url, apiKey: key, timeoutMs: PROBE_MS, maxRetries: 0 });
+  return (await connection.json<{ retiring: boolean }>('POST', `${API_PREFIX}/retire`)).retiring;
+}
+
+/** The running coordinator's address, after starting one if need be. */
+export async function ensureCoordinator(env: Environment, cwd: string): Promise<Address> {
+  const deadline = performance.now() + START_MS;
+  do {
+    const found = await findCoordinator(env);
+    if (found && (found.version === version || !(await retireCoordinator(found)))) return found;
+    // If another one holds the lock, it is starting or ending: the attempt itself was the wait.
+    const { isUp, fault } = await spawnCoordinator(env, cwd);
+    if (fault) throw new UserError(`the coordinator could not start: ${fault}`);
+    const started = isUp ? readAddress(env) : undefined;
+    if (started) return started;
+  } while (performance.now() < deadline);
+  throw new UserError(`the coordinator (process ${readAddress(env)?.pid ?? 'unknown'}) does not answer`);
+}
+
+async function spawnCoordinator(env: Environment, cwd: string): Promise<StartReport> {
+  const logFile = join(stateFolder(env), 'coordinator.log');
+  const log = openLog(env, logFile);
+  const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => INHERITED.test(name)));
+  if (inherited.ORCHESTRATOR_HOME) inherited.ORCHESTRATOR_HOME = stateFolder(env);
+  // Not execa: it alone would take longer to load than the rest of the command.
+  const child = spawn(process.execPath, [bundlePath('coordinator.js'), cwd], {
+    cwd: '/',
+    env: inherited,
+    detached: true,
+    stdio: ['ignore', 'pipe', log],
+  });
+  closeSync(log);
+  const output = child.stdout as Readable;
+  const line = await new Promise<string>((resolve, reject) => {
+    child.on('error', reject);
+    forEachLine(output, resolve).then(() => resolve(''), reject);
+  });
+  output.destroy();
+  child.unref();
+  return line ? JSON.parse(line) : { isUp: false, fault: `see ${logFile}` };
+}
+
+function openLog(env: Environment, file: string): number {
+  try {
+    mkdirSync(stateFolder(env), { recursive: true, mode: PRIVATE_FOLDER });
+    return openSync(file, 'a', PRIVATE_FILE);
+  } catch (error) {
+    throw new UserError(`the state folder cannot be written: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,112 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { readTextFile } from '../../../common/files/json-file';
+import { writeTextFile } from '../../../common/files/write-file';
+import { Refusal } from '../../../contract/codes';
+import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../../../contract/dispatcher';
+import { newId } from '../../../contract/ids';
+import { readSideFiles } from '../../../jobs/workspace/bundle';
+import type { Repository } from '../../../jobs/workspace/repository';
+import type { LocalParts } from '../../coordinator/remote';
+import type { Grant, Welcome } from '../protocol';
+import { QUEUE_NAMES, type QueueAddress, type QueueConnection, queuePrefix } from '../redis';
+import { Offers } from './offers';
+import { RemoteAttempt } from './remote-attempt';
+
+export interface QueueParts {
+  address: QueueAddress;
+  redis: QueueConnection;
+  leaseMs: number;
+}
+
+const SHA1_LENGTH = 40;
+const SIGN_SECONDS = 60;
+
+/** Hands attempts in workspaces to other machines. Those in place need their folder, so they stay on this one. */
+export class QueueDispatcher implements Dispatcher {
+  private readonly fleetId: string;
+  private readonly attempts = new Map<string, RemoteAttempt>();
+  private readonly offers: Offers[];
+  private lastFault?: string;
+
+  constructor(
+    private readonly queue: QueueParts,
+    private readonly local: LocalParts,
+  ) {
+    this.fleetId = fleetIdIn(local.folder);
+    this.offers = QUEUE_NAMES.map(
+      (name) => new Offers(queue.redis, this.fleetId, name, (error) => this.tellOnce(error)),
+    );
+  }
+
+  /** Tells a new worker where the queues are, with a way to see that its Redis is this one. */
+  async welcome(): Promise<Welcome> {
+    const { fleetId } = this;
+    const sign = `${queuePrefix(fleetId)}:sign-${newId()}`;
+    const isLeft = await this.queue.redis.set(sign, '', 'EX', SIGN_SECONDS).catch(() => false);
+    return { fleetId, sign: isLeft ? sign : undefined };
+  }
+
+  dispatch(spec: AttemptSpec, context: AttemptContext): RunningAttempt {
+    const { id, place, depth } = spec;
+    if (place.type === 'in-place') {
+      return this.local.executor.dispatch(spec, { ...context, env: this.queue.address.hiddenFrom(context.env) });
+    }
+    const attempt = new RemoteAttempt({ ...spec, place }, context, this.local.ledger, this.queue.leaseMs);
+    this.attempts.set(id, attempt);
+    void attempt.outcome.then(() => {
+      this.attempts.delete(id);
+      this.offers[depth]?.withdraw(id);
+    });
+    if (place.base.length !== SHA1_LENGTH) attempt.refuse('remote workers cannot take a SHA-256 repository');
+    else if (!attempt.holder) this.offers[depth]?.add(id);
+    return attempt;
+  }
+
+  /** What a worker needs for an attempt, unless the attempt has ended or is another's. */
+  async claim(attemptId: string, holder: string): Promise<Grant | undefined> {
+    const attempt = this.attempts.get(attemptId);
+    if (!attempt?.claim(holder)) return undefined;
+    const { spec } = attempt;
+    this.offers[spec.depth]?.settle(attemptId);
+    const sideFiles = readSideFiles(await this.repositoryOf(attempt));
+    // With another cut, the commits that a worker has would not vouch for their ancestors.
+    const identity = [this.fleetId, spec.place.checkout.top, sideFiles.shallow];
+    const cache = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16);
+    return { spec, leaseMs: this.queue.leaseMs, cache, sideFiles };
+  }
+
+  /** The running attempt, if it is this holder's. */
+  find(attemptId: string, holder: string): RemoteAttempt | undefined {
+    const attempt = this.attempts.get(attemptId);
+    return attempt?.holder === holder ? attempt : undefined;
+  }
+
+  /** The same, or a refusal that tells the worker to stop. */
+  heldBy(attemptId: string, holder: string): RemoteAttempt {
+    const attempt = this.find(attemptId, holder);
+    if (!attempt) throw new Refusal('conflict', "the attempt has ended, or is another worker's");
+    return attempt;
+  }
+
+  repositoryOf({ spec }: RemoteAttempt): Promise<Repository> {
+    return this.local.storeOf(spec.place.checkout).repository();
+  }
+
+  // The sweep tries again. A lost connection has been told already; a full or read-only Redis has not.
+  private tellOnce(error: unknown): void {
+    const fault = this.queue.address.describe(error);
+    if (this.queue.redis.status !== 'ready' || fault === this.lastFault) return;
+    this.lastFault = fault;
+    console.error(`the queue refused an attempt: ${fault}`);
+  }
+}
+
+function fleetIdIn(folder: string): string {
+  const file = join(folder, 'fleet-id');
+  const stored = readTextFile(file)?.trim();
+  if (stored) return stored;
+  const id = newId();
+  writeTextFile(file, `${id}\n`, { isPrivate: true });
+  return id;
+}

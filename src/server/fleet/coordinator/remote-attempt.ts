@@ -1,0 +1,136 @@
+import type { Ending } from '../../../contract/codes';
+import type { AttemptContext, Outcome, RunningAttempt } from '../../../contract/dispatcher';
+import { newId } from '../../../contract/ids';
+import { AGENT_MEASURES } from '../../../jobs/engine/recovery/recovery';
+import type { Ledger } from '../../../jobs/ledger/ledger';
+import type { Change, Commit } from '../../../jobs/workspace';
+import type { Answer, Heartbeat, News, Order, RemoteSpec, Report } from '../protocol';
+
+// A heartbeat waits for news this share of the lease, which leaves the rest for an outage.
+const WAITING_SHARE = 0.2;
+const ENDED = 'the attempt has ended';
+
+type Reply = Omit<Answer, 'type' | 'order'>;
+
+/** An attempt on another machine, as the coordinator's lifecycle sees it. */
+export class RemoteAttempt implements RunningAttempt {
+  readonly outcome: Promise<Outcome>;
+  /** Who has claimed it. */
+  holder?: string;
+  private messagesSeen = 0;
+  private settle?: (outcome: Outcome) => void;
+  private lease?: NodeJS.Timeout;
+  private readonly orders = new Map<string, { order: Order; answer(answer: Reply): void }>();
+  private wakeHeartbeat?: () => void;
+
+  constructor(
+    readonly spec: RemoteSpec,
+    private readonly context: AttemptContext,
+    private readonly ledger: Ledger,
+    private readonly leaseMs: number,
+  ) {
+    this.outcome = new Promise((resolve) => {
+      this.settle = resolve;
+    });
+    // It has a worker already if an earlier coordinator began it.
+    const { holder, messagesSeen = 0 } = ledger.fleet.claimOf(spec.id) ?? {};
+    this.messagesSeen = messagesSeen;
+    if (holder) this.hearFrom(holder);
+    if (messagesSeen > 0) context.report({ type: 'started' });
+    context.signal.addEventListener('abort', () => {
+      if (this.holder) this.wakeHeartbeat?.();
+      else this.end({ code: 'cancelled', output: '' });
+    });
+  }
+
+  async snapshot(): Promise<Commit> {
+    const { commit } = await this.ask({ id: newId(), type: 'snapshot' });
+    if (!commit) throw new Error('the worker sent no snapshot');
+    return commit;
+  }
+
+  async absorb(change: Change): Promise<string[]> {
+    return (await this.ask({ id: newId(), type: 'absorb', change })).conflicts ?? [];
+  }
+
+  /** Says whether `holder` has the attempt now. */
+  claim(holder: string): boolean {
+    const hasWon = this.settle !== undefined && this.ledger.fleet.claim(this.spec.id, holder);
+    if (hasWon) this.hearFrom(holder);
+    return hasWon;
+  }
+
+  /** Renews the lease, and answers as soon as there is something that the worker doesn't know. */
+  async heartbeat({ holder, taken, isStopping, mayWait }: Heartbeat): Promise<News> {
+    this.hearFrom(holder);
+    const news = (): News => ({
+      orders: [...this.orders.values()].map(({ order }) => order).filter(({ id }) => !taken.includes(id)),
+      stop: this.context.signal.aborted,
+      isOver: !this.settle,
+    });
+    const { orders, stop } = news();
+    if (!mayWait || orders.length > 0 || (stop && !isStopping)) return news();
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, this.leaseMs * WAITING_SHARE);
+      this.wakeHeartbeat = () => resolve(clearTimeout(timer));
+    });
+    return news();
+  }
+
+  /** Takes in the messages that are new, and the outcome after the last of them. */
+  receive({ holder, offset, messages, outcome }: Report): void {
+    this.hearFrom(holder);
+    const fresh = messages.slice(Math.max(0, this.messagesSeen - offset));
+    for (const message of fresh) {
+      if (message.type === 'answer') this.orders.get(message.order)?.answer(message);
+      else this.context.report(message);
+    }
+    if (fresh.length > 0) this.saveSeen(offset + messages.length);
+    if (outcome) this.end(outcome);
+  }
+
+  /** Ends an attempt that no worker could run. */
+  refuse(message: string): void {
+    this.end({ code: 'invalid_request', message, output: '' });
+  }
+
+  // With their usage, so that the next coordinator counts each message once too.
+  private saveSeen(count: number): void {
+    this.messagesSeen = count;
+    this.ledger.transaction(() => {
+      this.context.saveUsage?.();
+      this.ledger.fleet.saveMessagesSeen(this.spec.id, count);
+    });
+  }
+
+  private hearFrom(holder: string): void {
+    this.holder = holder;
+    this.lease ??= setTimeout(() => this.lose(), this.leaseMs);
+    this.lease.refresh();
+  }
+
+  private lose(): void {
+    const message = `its worker, ${this.holder?.split(' ')[0]}, was silent for ${this.leaseMs / 1000} s`;
+    const ending: Ending = { code: 'worker_lost', message };
+    this.end({ ...ending, output: '', unknown: this.spec.work.type === 'agent' ? AGENT_MEASURES : [] });
+  }
+
+  private end(outcome: Outcome): void {
+    this.settle?.(outcome);
+    this.settle = undefined;
+    clearTimeout(this.lease);
+    for (const { answer } of this.orders.values()) answer({ fault: ENDED });
+    this.wakeHeartbeat?.();
+  }
+
+  private async ask(order: Order): Promise<Reply> {
+    if (!this.settle) throw new Error(ENDED);
+    const answer = await new Promise<Reply>((resolve) => {
+      this.orders.set(order.id, { order, answer: resolve });
+      this.wakeHeartbeat?.();
+    });
+    this.orders.delete(order.id);
+    if (answer.fault !== undefined) throw new Error(answer.fault);
+    return answer;
+  }
+}

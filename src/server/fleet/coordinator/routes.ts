@@ -1,0 +1,132 @@
+import { once } from 'node:events';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import type { ReadableStream as WebStream } from 'node:stream/web';
+import type { Context } from 'hono';
+import { version } from '../../../../package.json';
+import { UserError } from '../../../common/errors';
+import { Refusal } from '../../../contract/codes';
+import type { Engine } from '../../../jobs/engine/run/engine';
+import { readBundle, saveBundle, writeBundle } from '../../../jobs/workspace/bundle';
+import type { Repository } from '../../../jobs/workspace/repository';
+import { type Route, route } from '../../api/routing/route';
+import { claimSchema, fetchSchema, heartbeatSchema, helloSchema, reportSchema, uploadSchema } from '../protocol';
+import type { QueueDispatcher } from './dispatcher';
+
+const COMMON = { method: 'post', only: 'owner', reply: 'application/json' } as const;
+const BUNDLE_TYPE = 'application/x-git-packed-objects';
+
+/** The routes that worker machines call. Each is safe to repeat. */
+export function fleetRoutes(fleet: QueueDispatcher): Route[] {
+  return [...lifecycleRoutes(fleet), ...bundleRoutes(fleet)];
+}
+
+function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
+  return [
+    route({
+      ...COMMON,
+      path: '/fleet',
+      summary: 'Learn where the queues are',
+      body: helloSchema,
+      async handle({ body, http }) {
+        refuseOtherVersion(body.version);
+        return http.json(await fleet.welcome());
+      },
+    }),
+    route({
+      ...COMMON,
+      path: '/fleet/{id}/claim',
+      summary: 'Take an attempt, if no other worker has',
+      body: claimSchema,
+      async handle({ body, http }) {
+        refuseOtherVersion(body.version);
+        return http.json({ grant: await fleet.claim(attemptIdOf(http), body.holder) });
+      },
+    }),
+    route({
+      ...COMMON,
+      path: '/fleet/{id}/heartbeat',
+      summary: 'Renew the lease, and wait for orders',
+      body: heartbeatSchema,
+      handle: async ({ body, http }) => http.json(await fleet.heldBy(attemptIdOf(http), body.holder).heartbeat(body)),
+    }),
+    route({
+      ...COMMON,
+      path: '/fleet/{id}/report',
+      summary: 'Send events, answers and the outcome',
+      body: reportSchema,
+      async handle({ engine, body, http }) {
+        const id = attemptIdOf(http);
+        // An outcome may be here already, from a try whose reply was lost.
+        (body.outcome ? fleet.find(id, body.holder) : fleet.heldBy(id, body.holder))?.receive(body);
+        if (body.outcome) await untilCommitted(engine, id);
+        return http.json({});
+      },
+    }),
+  ];
+}
+
+function bundleRoutes(fleet: QueueDispatcher): Route[] {
+  const repositoryOf = (http: Context, holder: string): Promise<Repository> =>
+    fleet.repositoryOf(fleet.heldBy(attemptIdOf(http), holder));
+  return [
+    route({
+      ...COMMON,
+      path: '/fleet/{id}/fetch',
+      summary: 'Get the bundle of a commit',
+      body: fetchSchema,
+      reply: BUNDLE_TYPE,
+      async handle({ body: { holder, commit, have }, http }) {
+        const repository = await repositoryOf(http, holder);
+        const bundle = await withBundleFile(repository, async (file) => {
+          await writeBundle(repository, commit, have, file);
+          return open(file);
+        });
+        const stream = Readable.toWeb(bundle.createReadStream()) as ReadableStream;
+        return http.body(stream, 200, { 'Content-Type': BUNDLE_TYPE });
+      },
+    }),
+    route({
+      ...COMMON,
+      path: '/fleet/{id}/upload',
+      summary: 'Send the bundle of a commit',
+      query: uploadSchema,
+      async handle({ query: { holder, commit }, http }) {
+        const repository = await repositoryOf(http, holder);
+        await withBundleFile(repository, async (file) => {
+          await saveBundle(Readable.fromWeb(http.req.raw.body as WebStream), file);
+          await readBundle(repository, commit, file);
+        });
+        return http.json({});
+      },
+    }),
+  ];
+}
+
+function attemptIdOf(http: Context): string {
+  return http.req.param('id') ?? '';
+}
+
+function refuseOtherVersion(theirs: string): void {
+  if (theirs !== version)
+    throw new Refusal('conflict', `the coordinator is version ${version}, and workers must be too`);
+}
+
+// The worker holds on to its result until the ledger has it, in case this coordinator is killed first.
+async function untilCommitted({ services, changes }: Engine, attemptId: string): Promise<void> {
+  for (;;) {
+    const jobId = services.ledger.fleet.jobOfOpenAttempt(attemptId);
+    if (!jobId) return;
+    await once(changes, jobId);
+  }
+}
+
+// A fault of git's or a bundle that is too large would be the same on another try, so it is a refusal.
+function withBundleFile<Result>(repository: Repository, work: (file: string) => Promise<Result>): Promise<Result> {
+  return repository
+    .withScratch((scratch) => work(join(scratch, 'bundle')))
+    .catch((error) => {
+      throw error instanceof UserError ? new Refusal('invalid_request', error.message) : error;
+    });
+}

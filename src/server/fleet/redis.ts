@@ -1,0 +1,145 @@
+import { Cluster, Redis, type RedisOptions } from 'ioredis';
+import { codeOf, messageOf, UserError } from '../../common/errors';
+import type { Environment } from '../../config/folders';
+import { MAX_DEPTH } from '../../config/limits';
+
+const CONNECT_MS = 5000;
+const RECONNECT_MS = 500;
+
+/** One queue for each depth, so that waiting parents never fill the slots that their children need. */
+export const QUEUE_NAMES = Array.from({ length: MAX_DEPTH + 1 }, (_, depth) => `depth-${depth}`);
+
+/** A connection to one Redis, or to a Redis Cluster. */
+export type QueueConnection = Redis | Cluster;
+
+/** The braces keep all of a fleet's keys in one slot of a cluster, which BullMQ's scripts need. */
+export function queuePrefix(fleetId: string): string {
+  return `orchestrator:{${fleetId}}`;
+}
+
+/** Where Redis is. The password stays inside. */
+export class QueueAddress {
+  /** The URL as it may be printed. */
+  readonly shown: string;
+  readonly #typed: string;
+  readonly #options: RedisOptions;
+
+  constructor(typed: string) {
+    const url = URL.canParse(typed) ? new URL(typed) : undefined;
+    const options = url && optionsOf(url);
+    if (!url || !options) {
+      throw new UserError(
+        '--queue: expected redis://[USER:PASSWORD@]HOST[:PORT][/DB] or rediss://…, with the password percent-encoded',
+      );
+    }
+    this.shown = `${url.protocol}//${url.host}${url.pathname}`;
+    this.#typed = typed;
+    this.#options = options;
+  }
+
+  /** Connects, or says why it can't. Once made, the connection comes back by itself, and `tell` hears of that. */
+  async connect(options: RedisOptions, tell: (news: string) => void): Promise<QueueConnection> {
+    const redis = await this.open(options).catch((error) => {
+      throw this.fault(error);
+    });
+    const watch = (): unknown =>
+      redis.once('reconnecting', () => {
+        tell(`the queue at ${this.shown} is down; running attempts go on, and others wait`);
+        redis.once('ready', () => {
+          tell('the queue is back');
+          watch();
+        });
+      });
+    watch();
+    return redis;
+  }
+
+  // The address may be that of any node of a cluster, which then names the others.
+  private async open(own: RedisOptions): Promise<QueueConnection> {
+    const options = { ...this.#options, ...own };
+    const node = await connected(new Redis({ ...options, lazyConnect: true, retryStrategy: () => RECONNECT_MS }));
+    if (!(await hasOtherNodes(node))) return node;
+    node.disconnect();
+    const { host, port, enableOfflineQueue = true, ...redisOptions } = options;
+    return connected(
+      new Cluster([{ host, port }], {
+        redisOptions,
+        enableOfflineQueue,
+        lazyConnect: true,
+        clusterRetryStrategy: () => RECONNECT_MS,
+        // Certificates are for the nodes' names, so those must not be replaced by their addresses.
+        dnsLookup: (name, found) => found(null, name),
+      }),
+    );
+  }
+
+  /** The error for a queue that fails from the start. */
+  fault(error: unknown): UserError {
+    return new UserError(`the queue at ${this.shown} cannot be used: ${this.describe(error)}`);
+  }
+
+  /** A fault of Redis as it may be printed. */
+  describe(error: unknown): string {
+    const { password } = this.#options;
+    const text = messageOf(error) || String(codeOf(error));
+    return password ? text.replaceAll(password, '[redacted]') : text;
+  }
+
+  /** An environment for tasks: without the variables that hold this URL or its password. */
+  hiddenFrom(env: Environment): Environment {
+    const { password } = this.#options;
+    const inUrls = password ? [`:${password}@`, `:${new URL(this.#typed).password}@`, this.#typed] : [];
+    const isSecret = (value = ''): boolean => value === password || inUrls.some((form) => value.includes(form));
+    const kept = Object.entries(env).filter(([name, value]) => name !== 'ORCHESTRATOR_QUEUE_URL' && !isSecret(value));
+    return Object.fromEntries(kept);
+  }
+}
+
+async function connected<Client extends QueueConnection>(client: Client): Promise<Client> {
+  try {
+    await new Promise((resolve, reject) => {
+      setTimeout(reject, CONNECT_MS, new Error('it does not answer')).unref();
+      client.on('error', reject);
+      client.connect().then(resolve, reject);
+    });
+    return client;
+  } catch (error) {
+    client.disconnect();
+    throw error;
+  }
+}
+
+// A lone node holds every slot. It also doesn't know its own address, which a cluster's client would need.
+async function hasOtherNodes(node: Redis): Promise<boolean> {
+  // A Redis that is no cluster refuses the question.
+  const info = await node.cluster('INFO').catch(() => '');
+  return Number(/cluster_known_nodes:(\d+)/.exec(info)?.[1]) > 1;
+}
+
+function optionsOf({
+  protocol,
+  hostname,
+  port,
+  pathname,
+  search,
+  hash,
+  username,
+  password,
+}: URL): RedisOptions | undefined {
+  if (!/^rediss?:$/.test(protocol) || !hostname || !/^\/?\d*$/.test(pathname + search + hash)) return undefined;
+  try {
+    return {
+      host: hostname.replace(/^\[|\]$/g, ''),
+      ...(port && { port: Number(port) }),
+      db: Number(pathname.slice(1)),
+      username: decodeURIComponent(username) || undefined,
+      password: decodeURIComponent(password) || undefined,
+      tls:
+        protocol === 'rediss:'
+          ? { servername: /[a-z]/i.test(hostname) && !hostname.includes(':') ? hostname : undefined }
+          : undefined,
+    };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { type Commit, SnapshotStore } from '../../../jobs/workspace';
+import { readBundle, type SideFiles, writeBundle, writeSideFiles } from '../../../jobs/workspace/bundle';
+import { asLines } from '../../../jobs/workspace/git';
+import type { Repository } from '../../../jobs/workspace/repository';
+import { MAX_KEPT_COMMITS } from '../protocol';
+import type { Link } from './link';
+
+const REFS = 'refs/kept/';
+const LIST_KEPT = ['for-each-ref', '--sort=committerdate', '--format=%(objectname)', REFS];
+// Git's upkeep locks refs for a moment.
+const LOCK_PATIENCE = { 'core.filesRefLockTimeout': '5000', 'core.packedRefsTimeout': '5000' };
+
+/** A worker's copy of one repository. It outlasts jobs, so that each gets only what is new. */
+export class Cache {
+  readonly store: SnapshotStore;
+  /** The commits that are here whole, the one least lately used first. */
+  private kept?: Set<Commit>;
+  /** Attempts that start together need the same bundle, once. */
+  private readonly inTurn = pLimit(1);
+
+  constructor(folder: string) {
+    this.store = new SnapshotStore(folder);
+  }
+
+  /** Makes sure that a commit is here. */
+  async fetch(commit: Commit, link: Link, sideFiles: SideFiles): Promise<void> {
+    const repository = await this.store.repository();
+    writeSideFiles(repository, sideFiles);
+    if (this.renew(commit)) return;
+    await this.inTurn(async () => {
+      this.kept ??= new Set(await repository.git.lines(...LIST_KEPT));
+      if (this.renew(commit)) return;
+      const have = [...this.kept].slice(-MAX_KEPT_COMMITS);
+      await repository.withScratch(async (scratch) => {
+        const file = join(scratch, 'bundle');
+        await link.download(commit, have, file);
+        await readBundle(repository, commit, file);
+      });
+      await this.keep(repository, commit);
+    });
+    // Each bundle is a pack, and git decides when there are too many. Without it, the cache is only larger.
+    const tidy = repository.git.with({ config: { 'gc.autoDetach': 'false' } });
+    void tidy.run('gc', '--auto', '--quiet').catch(() => undefined);
+  }
+
+  /** Sends the coordinator a commit that was made on `base`. */
+  async send(commit: Commit, base: Commit, link: Link): Promise<void> {
+    if (commit === base) return;
+    const repository = await this.store.repository();
+    await repository.withScratch(async (scratch) => {
+      const file = join(scratch, 'bundle');
+      await writeBundle(repository, commit, [base], file);
+      await link.upload(commit, file);
+    });
+    // If this fails, the commit is fetched when it is needed.
+    void this.inTurn(() => this.keep(repository, commit)).catch(() => undefined);
+  }
+
+  private renew(commit: Commit): boolean {
+    return Boolean(this.kept?.delete(commit) && this.kept.add(commit));
+  }
+
+  private async keep({ git }: Repository, commit: Commit): Promise<void> {
+    const all = [...new Set([...(this.kept ?? []), commit])];
+    const dropped = all.slice(0, -MAX_KEPT_COMMITS).filter((old) => old !== commit);
+    for (const old of dropped) this.kept?.delete(old);
+    const commands = [`update ${REFS}${commit} ${commit}`, ...dropped.map((old) => `delete ${REFS}${old}`)];
+    await git.with({ input: asLines(commands), config: LOCK_PATIENCE }).run('update-ref', '--stdin');
+    this.kept?.add(commit);
+  }
+}

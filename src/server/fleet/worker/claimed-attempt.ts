@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { messageOf } from '../../../common/errors';
+import { redact } from '../../../common/secrets/redact';
+import type { Environment } from '../../../config/folders';
+import type { Dispatcher, Outcome, RunningAttempt } from '../../../contract/dispatcher';
+import type { Commit } from '../../../jobs/workspace';
+import type { Answer, Grant, Order } from '../protocol';
+import type { Cache } from './cache';
+import type { Link } from './link';
+import { Outbox } from './outbox';
+
+/** An attempt that this worker has won: the executor runs it, and this carries it to and from the coordinator. */
+export class ClaimedAttempt {
+  private readonly outbox: Outbox;
+  private running?: RunningAttempt;
+
+  constructor(
+    private readonly grant: Grant,
+    private readonly link: Link,
+    private readonly cache: Cache,
+  ) {
+    this.outbox = new Outbox(
+      (report) => link.report(report),
+      () => link.abandon('the coordinator refused its report'),
+    );
+  }
+
+  /** Gives the outcome once the coordinator has answered it. However it ends, no process or workspace is left. */
+  async run(executor: Dispatcher, env: Environment): Promise<Outcome> {
+    void this.link.listen((order) => void this.obey(order));
+    try {
+      const outcome = await this.withResultSent(await this.execute(executor, env));
+      await this.outbox.finish(outcome);
+      return outcome;
+    } finally {
+      this.link.close();
+    }
+  }
+
+  private async execute(executor: Dispatcher, env: Environment): Promise<Outcome> {
+    const { spec } = this.grant;
+    const { stop } = this.link;
+    try {
+      // It may be waiting behind another attempt's bundle.
+      await Promise.race([this.fetch(spec.place.base), once(stop, 'abort')]);
+    } catch (error) {
+      if (!stop.aborted)
+        return { code: 'task_failed', message: failure('its files could not be fetched', error), output: '' };
+    }
+    let outcome: Outcome = { code: 'cancelled', output: '' };
+    if (!stop.aborted) {
+      this.running = executor.dispatch(spec, { env, signal: stop, report: (event) => this.outbox.push(event) });
+      outcome = await this.running.outcome;
+    }
+    // Work that was cut short may still exit with 0.
+    return typeof stop.reason === 'string' ? { ...outcome, code: 'worker_lost', message: stop.reason } : outcome;
+  }
+
+  private async withResultSent(outcome: Outcome): Promise<Outcome> {
+    try {
+      if (outcome.result) await this.send(outcome.result);
+      return outcome;
+    } catch (error) {
+      const message = failure('its changes could not be sent', error);
+      return { ...outcome, code: 'task_failed', message, result: undefined };
+    }
+  }
+
+  private async obey(order: Order): Promise<void> {
+    const answer = await this.carryOut(order).catch((error) => ({ fault: redact(messageOf(error)) }));
+    this.outbox.push({ type: 'answer', order: order.id, ...answer });
+  }
+
+  private async carryOut(order: Order): Promise<Pick<Answer, 'commit' | 'conflicts'>> {
+    if (!this.running) throw new Error('the attempt has not started');
+    if (order.type === 'snapshot') {
+      const commit = await this.running.snapshot();
+      await this.send(commit);
+      return { commit };
+    }
+    await this.fetch(order.change.from);
+    await this.fetch(order.change.to);
+    return { conflicts: await this.running.absorb(order.change) };
+  }
+
+  private fetch(commit: Commit): Promise<void> {
+    return this.cache.fetch(commit, this.link, this.grant.sideFiles);
+  }
+
+  private send(commit: Commit): Promise<void> {
+    return this.cache.send(commit, this.grant.spec.place.base, this.link);
+  }
+}
+
+function failure(what: string, error: unknown): string {
+  return `${what}: ${redact(messageOf(error))}`;
+}

@@ -1,0 +1,32 @@
+import pRetry from 'p-retry';
+import { Connection, isTransient } from '../../../client/connection';
+import { OrchestratorError } from '../../../client/errors';
+import { UserError } from '../../../common/errors';
+import { API_PREFIX, isApiUrl, URL_ERROR } from '../../../config/api-access';
+import { isLoopback } from '../../coordinator/listen';
+
+const RETRY_MS = { minTimeout: 50, maxTimeout: 400, randomize: true };
+
+export const FLEET_PATH = `${API_PREFIX}/fleet`;
+
+/** Refuses a URL that would carry the key and the code over a network in the clear. */
+export function checkApiUrl(url: string): void {
+  if (!isApiUrl(url)) throw new UserError(`--api: ${URL_ERROR}`);
+  const { protocol, hostname } = new URL(url);
+  if (protocol === 'http:' && !isLoopback(hostname))
+    throw new UserError('--api: any host but 127.0.0.1, ::1 or localhost needs https');
+}
+
+/** A connection that tries each request once: a worker's patience depends on its lease, not on a count. */
+export function connectOnce(apiUrl: string, apiKey?: string): Connection {
+  return new Connection({ apiUrl, apiKey, maxRetries: 0 });
+}
+
+/** Repeats a request through an outage, for as long as it `isWanted`. */
+export function persist<Reply>(request: (tries: number) => Promise<Reply>, isWanted: () => boolean): Promise<Reply> {
+  return pRetry(request, {
+    ...RETRY_MS,
+    retries: Number.POSITIVE_INFINITY,
+    shouldRetry: ({ error }) => error instanceof OrchestratorError && isTransient(error) && isWanted(),
+  });
+}

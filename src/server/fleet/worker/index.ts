@@ -1,0 +1,94 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { version } from '../../../../package.json';
+import type { Connection } from '../../../client/connection';
+import { codeOf, UserError } from '../../../common/errors';
+import { takeLock } from '../../../common/sqlite/lock';
+import { type Environment, PRIVATE_FOLDER, stateFolder } from '../../../config/folders';
+import { removeFolder } from '../../../jobs/workspace/files';
+import type { Welcome } from '../protocol';
+import { QueueAddress } from '../redis';
+import { Consumers } from './consumers';
+import { checkApiUrl, connectOnce, FLEET_PATH } from './coordinator-api';
+import { Machine } from './machine';
+import { startRelay } from './relay';
+
+const HELLO_MS = 10_000;
+
+export interface WorkerOptions {
+  queueUrl: string;
+  apiUrl: string;
+  /** Asked for once the URL is known to be safe. */
+  key(): string;
+  concurrency: number;
+  env: Environment;
+  tell(news: string): void;
+}
+
+/** Runs a coordinator's attempts on this machine until a signal has drained it. It fails if it is turned away. */
+export async function runWorker({
+  queueUrl,
+  apiUrl,
+  concurrency,
+  env,
+  tell,
+  ...options
+}: WorkerOptions): Promise<void> {
+  if (process.platform === 'win32') throw new UserError('jobs need Linux, macOS or WSL');
+  const queue = new QueueAddress(queueUrl);
+  checkApiUrl(apiUrl);
+  const key = options.key();
+  const connection = connectOnce(apiUrl, key);
+  const { fleetId, sign } = await greet(connection, apiUrl);
+  const redis = await queue.connect({ maxRetriesPerRequest: null }, tell);
+  if (sign && !(await redis.del(sign)))
+    throw new UserError(`the coordinator at ${apiUrl} uses another Redis or database than ${queue.shown}`);
+  const machine = new Machine({
+    connection,
+    folder: await takeFolder(env),
+    relayUrl: await startRelay(apiUrl),
+    // The executor takes out whatever variable holds this key.
+    env: { ...queue.hiddenFrom(env), ORCHESTRATOR_API_KEY: key },
+    tell,
+  });
+
+  await new Promise<void>((resolve, reject) => {
+    const drain = (then: () => void): void => {
+      if (machine.isDraining) return;
+      machine.isDraining = true;
+      tell('draining: it exits when its attempts have ended. Another signal stops them');
+      void consumers.drain().then(then);
+    };
+    const take = (attemptId: string): Promise<void> =>
+      machine.take(attemptId).catch((error) => drain(() => reject(error)));
+    const consumers = new Consumers(redis, fleetId, concurrency, take);
+    const onSignal = (): void => (machine.isDraining ? machine.halt('its worker was stopped') : drain(resolve));
+    // The listener of `atomically` sends the signal again, which would count as a second.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal).on(signal, onSignal);
+    const news = `ready for ${apiUrl} through ${queue.shown}, ${concurrency} at once at each depth`;
+    consumers.ready().then(
+      () => tell(news),
+      (error) => reject(queue.fault(error)),
+    );
+  });
+}
+
+async function greet(connection: Connection, apiUrl: string): Promise<Welcome> {
+  try {
+    return await connection.json('POST', FLEET_PATH, { body: { version }, timeoutMs: HELLO_MS });
+  } catch (error) {
+    throw codeOf(error) === 'not_found' ? new UserError(`the coordinator at ${apiUrl} runs without --queue`) : error;
+  }
+}
+
+// Workers that share a state folder each have a folder in it, which passes with its caches to the next.
+async function takeFolder(env: Environment): Promise<string> {
+  for (let number = 1; ; number++) {
+    const folder = join(stateFolder(env), 'workers', String(number));
+    mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
+    if (!takeLock(join(folder, 'lock'), 0)) continue;
+    // What a killed worker left: its reaper has ended the processes, and the attempts are lost.
+    await removeFolder(join(folder, 'workspaces'));
+    return folder;
+  }
+}

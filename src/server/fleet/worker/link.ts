@@ -1,0 +1,136 @@
+import { createReadStream } from 'node:fs';
+import type { Connection } from '../../../client/connection';
+import { UserError } from '../../../common/errors';
+import type { Commit } from '../../../jobs/workspace';
+import { saveBundle } from '../../../jobs/workspace/bundle';
+import { TRANSFER_MS } from '../../coordinator/remote';
+import type { News, Order, Report } from '../protocol';
+import { FLEET_PATH, persist } from './coordinator-api';
+
+// About as long as a lease.
+const MAX_HEARTBEATS_FAILING = 5;
+
+/** What a link needs to know of its claim. */
+export interface Held {
+  attemptId: string;
+  holder: string;
+  leaseMs: number;
+}
+
+/** One attempt's line to the coordinator, which holds its lease. */
+export class Link {
+  private readonly stopping = new AbortController();
+  private lapse?: NodeJS.Timeout;
+  private hasLapsed = false;
+  private renewals = 0;
+  private isOpen = true;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly held: Held,
+    private readonly isDraining: () => boolean,
+  ) {
+    this.renewFrom(performance.now());
+  }
+
+  /** Aborts when the work must stop. The reason is text, unless the coordinator asked for the stop. */
+  get stop(): AbortSignal {
+    return this.stopping.signal;
+  }
+
+  /** Stops the work for a reason of the worker's own. */
+  abandon(reason: string): void {
+    this.stopping.abort(reason);
+  }
+
+  /** Sends heartbeats until the link is closed, and passes on each order once. */
+  async listen(obey: (order: Order) => void): Promise<void> {
+    const taken: string[] = [];
+    const beat = async (tries: number): Promise<News> => {
+      const sentAt = performance.now();
+      // After a fault, the lease is renewed before anything else.
+      const news = await this.post<News>('heartbeat', { taken, isStopping: this.stop.aborted, mayWait: tries === 1 });
+      this.renewFrom(sentAt);
+      return news;
+    };
+    try {
+      while (this.isOpen) {
+        const { orders, stop, isOver } = await persist(beat, () => this.isOpen);
+        if (isOver) break;
+        if (stop) this.stopping.abort();
+        taken.push(...orders.map(({ id }) => id));
+        orders.forEach(obey);
+      }
+    } catch {
+      // A refusal says the same.
+    }
+    this.abandon('the coordinator no longer counts on it');
+  }
+
+  async report(report: Omit<Report, 'holder'>): Promise<void> {
+    await this.deliver(() => this.post('report', report));
+  }
+
+  async download(commit: Commit, have: Commit[], file: string): Promise<void> {
+    const options = { body: { holder: this.held.holder, commit, have }, signal: this.stop, timeoutMs: TRANSFER_MS };
+    // A broken transfer is tried again, and a full disk is not.
+    const fault = await this.deliver(() =>
+      this.connection.stream('POST', this.pathOf('fetch'), options, (response) =>
+        saveBundle(response, file).catch((error) => (isOwnFault(error) ? error : Promise.reject(error))),
+      ),
+    );
+    if (fault) throw fault;
+  }
+
+  async upload(commit: Commit, file: string): Promise<void> {
+    const options = {
+      query: { holder: this.held.holder, commit },
+      headers: { 'Content-Type': 'application/octet-stream' },
+      body: () => createReadStream(file),
+      timeoutMs: TRANSFER_MS,
+    };
+    await this.deliver(() => this.connection.json('POST', this.pathOf('upload'), options));
+  }
+
+  close(): void {
+    this.isOpen = false;
+    clearTimeout(this.lapse);
+  }
+
+  // A restarted coordinator takes a result however late, so only a worker that wants to exit gives up.
+  private deliver<Reply>(request: () => Promise<Reply>): Promise<Reply> {
+    const failedAt = new Set<number>();
+    const isWanted = (): boolean => {
+      // What fails again and again while heartbeats get through is no outage, and would hold its job for ever.
+      failedAt.add(this.renewals);
+      return this.isOpen && failedAt.size <= MAX_HEARTBEATS_FAILING && !(this.hasLapsed && this.isDraining());
+    };
+    return persist(request, isWanted);
+  }
+
+  private post<Reply>(action: string, fields: object): Promise<Reply> {
+    const { holder, leaseMs } = this.held;
+    return this.connection.json('POST', this.pathOf(action), { body: { holder, ...fields }, timeoutMs: leaseMs / 2 });
+  }
+
+  private pathOf(action: string): string {
+    return `${FLEET_PATH}/${this.held.attemptId}/${action}`;
+  }
+
+  // Counted from the sending, so that it never lasts longer here than at the coordinator.
+  private renewFrom(sentAt: number): void {
+    const { leaseMs } = this.held;
+    const lapse = (): void => {
+      this.hasLapsed = true;
+      this.abandon(`its worker could not reach the coordinator for ${leaseMs / 1000} s`);
+    };
+    clearTimeout(this.lapse);
+    this.hasLapsed = false;
+    this.renewals += 1;
+    if (this.isOpen) this.lapse = setTimeout(lapse, Math.max(0, sentAt + leaseMs - performance.now()));
+  }
+}
+
+function isOwnFault(error: NodeJS.ErrnoException): boolean {
+  return error instanceof UserError || error.syscall === 'write' || error.syscall === 'open';
+}

@@ -1,0 +1,83 @@
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { version } from '../../../../package.json';
+import type { Connection } from '../../../client/connection';
+import { messageOf } from '../../../common/errors';
+import type { Environment } from '../../../config/folders';
+import { newId } from '../../../contract/ids';
+import { Executor } from '../../../jobs/executor/executor';
+import type { Checkout, SnapshotStore } from '../../../jobs/workspace';
+import type { Grant } from '../protocol';
+import { Cache } from './cache';
+import { ClaimedAttempt } from './claimed-attempt';
+import { FLEET_PATH, persist } from './coordinator-api';
+import { Link } from './link';
+
+const CLAIM_MS = 5000;
+
+export interface MachineParts {
+  connection: Connection;
+  /** This worker's own folder. */
+  folder: string;
+  relayUrl: string;
+  /** What tasks get. */
+  env: Environment;
+  tell(news: string): void;
+}
+
+/** Claims the attempts that are delivered to this worker, and runs them. */
+export class Machine {
+  /** Once set, nothing waits out an outage for longer than its lease. */
+  isDraining = false;
+  private readonly executor: Executor;
+  private readonly caches = new Map<string, Cache>();
+  private readonly stores = new WeakMap<Checkout, SnapshotStore>();
+  private readonly links = new Set<Link>();
+  private haltReason?: string;
+
+  constructor(private readonly parts: MachineParts) {
+    // A checkout's path means nothing here: each attempt is given its store as it is claimed.
+    this.executor = new Executor(
+      parts.folder,
+      parts.relayUrl,
+      (checkout) => this.stores.get(checkout) as SnapshotStore,
+    );
+  }
+
+  /** Runs an attempt unless another worker has it. It fails only if the coordinator refuses this worker. */
+  async take(attemptId: string): Promise<void> {
+    const holder = `${hostname()}:${process.pid} ${newId()}`;
+    const options = { body: { holder, version }, timeoutMs: CLAIM_MS };
+    const path = `${FLEET_PATH}/${encodeURIComponent(attemptId)}/claim`;
+    const { grant } = await persist(
+      () => this.parts.connection.json<{ grant?: Grant }>('POST', path, options),
+      () => !this.isDraining,
+    );
+    if (grant) await this.run(grant, holder);
+  }
+
+  /** Stops every attempt, now and from now on. Each ends as lost, with the changes that it has made. */
+  halt(reason: string): void {
+    this.haltReason = reason;
+    for (const link of this.links) link.abandon(reason);
+  }
+
+  private async run(grant: Grant, holder: string): Promise<void> {
+    const { connection, folder, env, tell } = this.parts;
+    const { spec, leaseMs } = grant;
+    const cache = this.caches.get(grant.cache) ?? new Cache(join(folder, 'caches', grant.cache));
+    this.caches.set(grant.cache, cache);
+    this.stores.set(spec.place.checkout, cache.store);
+    const link = new Link(connection, { attemptId: spec.id, holder, leaseMs }, () => this.isDraining);
+    this.links.add(link);
+    const name = `job ${spec.jobId}, task ${spec.taskId}`;
+    tell(`${name}: started`);
+    const running = new ClaimedAttempt(grant, link, cache).run(this.executor, env);
+    if (this.haltReason) link.abandon(this.haltReason);
+    await running.then(
+      ({ code }) => tell(`${name}: ${code}`),
+      (error) => tell(`${name}: not delivered: ${messageOf(error)}`),
+    );
+    this.links.delete(link);
+  }
+}

@@ -1,0 +1,74 @@
+import type { Outcome } from '../../../contract/dispatcher';
+import type { Message, Report } from '../protocol';
+
+// Each of these keeps a report under the API's 1 MiB, even where JSON writes a character as six.
+const BATCH_BYTES = 256 * 1024;
+const LOG_PIECES = /.{1,32768}/gsu;
+const MAX_REFUSED = 30;
+const MAX_CONFLICTS = 100;
+const MAX_STRUCTURED_BYTES = 400 * 1024;
+
+type Send = (report: Omit<Report, 'holder'>) => Promise<void>;
+
+/** An attempt's messages on their way to the coordinator: in order, numbered, one request at a time. */
+export class Outbox {
+  private readonly waiting: Message[] = [];
+  private offset = 0;
+  private sending?: Promise<void>;
+  private fault?: unknown;
+
+  constructor(
+    private readonly send: Send,
+    private readonly onFault: () => void,
+  ) {}
+
+  push(message: Message): void {
+    if (this.fault) return;
+    this.waiting.push(...inPieces(message));
+    this.sending ??= this.flush();
+  }
+
+  /** Sends the outcome after all else. It fails if anything could not be delivered. */
+  async finish(outcome: Outcome): Promise<void> {
+    await this.sending;
+    if (this.fault) throw this.fault;
+    const fits = bytesOf(outcome.structured) <= MAX_STRUCTURED_BYTES;
+    const cut = { structured: fits ? outcome.structured : undefined, refused: outcome.refused?.slice(0, MAX_REFUSED) };
+    await this.send({ offset: this.offset, messages: [], outcome: { ...outcome, ...cut } });
+  }
+
+  private async flush(): Promise<void> {
+    try {
+      // What is pushed in one go travels in one request.
+      await Promise.resolve();
+      while (this.waiting.length > 0) {
+        const messages = this.waiting.splice(0, this.batchLength());
+        await this.send({ offset: this.offset, messages });
+        this.offset += messages.length;
+      }
+    } catch (error) {
+      this.fault = error;
+      this.onFault();
+    }
+    this.sending = undefined;
+  }
+
+  private batchLength(): number {
+    let bytes = 0;
+    const firstOver = this.waiting.findIndex((message) => {
+      bytes += bytesOf(message);
+      return bytes > BATCH_BYTES;
+    });
+    return firstOver < 0 ? this.waiting.length : Math.max(1, firstOver);
+  }
+}
+
+function inPieces(message: Message): Message[] {
+  if (message.type === 'answer') return [{ ...message, conflicts: message.conflicts?.slice(0, MAX_CONFLICTS) }];
+  if (message.type !== 'log') return [message];
+  return (message.text.match(LOG_PIECES) ?? []).map((text) => ({ type: 'log', text }));
+}
+
+function bytesOf(value: unknown): number {
+  return Buffer.byteLength(JSON.stringify(value) ?? '');
+}

@@ -1,0 +1,74 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import type { Connection } from '../../../client/connection';
+import { OrchestratorError } from '../../../client/errors';
+import { messageOf } from '../../../common/errors';
+import { MAX_BODY_BYTES } from '../../../config/api-access';
+import { newId } from '../../../contract/ids';
+import { listen } from '../../coordinator/listen';
+import { TRANSFER_MS } from '../../coordinator/remote';
+import { connectOnce, persist } from './coordinator-api';
+
+const PASSED_HEADERS = ['x-api-key', 'idempotency-key', 'last-event-id', 'origin'];
+const BAD_GATEWAY = 502;
+
+/**
+ * Serves the API to this machine's tasks on loopback, and gives its URL. It holds a request through an outage, in
+ * which an agent's hook would otherwise refuse its calls, and a waiting `delegate` fail. It adds no key of its own.
+ */
+export function startRelay(apiUrl: string): Promise<string> {
+  const connection = connectOnce(apiUrl);
+  const server = createServer((request, response) => {
+    forward(connection, request, response).catch((error) => refuse(response, error));
+  });
+  return listen(server, { port: 0 });
+}
+
+async function forward(connection: Connection, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { url = '', method, headers: given } = request;
+  if (!url.startsWith('/') || (method !== 'GET' && method !== 'POST')) {
+    throw new OrchestratorError('not_found', `there is no such ${method} route`, 404);
+  }
+  const left = new AbortController();
+  response.once('close', () => left.abort());
+  const headers = Object.fromEntries(
+    PASSED_HEADERS.flatMap((name) => (given[name] ? [[name, String(given[name])]] : [])),
+  );
+  // Sent again, a submission must still make one job.
+  headers['idempotency-key'] ??= newId();
+  const options = { headers, body: await bodyOf(request), signal: left.signal, timeoutMs: TRANSFER_MS };
+  const pass = (reply: IncomingMessage): Promise<void> =>
+    pipeline(reply, response.writeHead(reply.statusCode ?? BAD_GATEWAY, reply.headers));
+  // The attempt's lease bounds this: when it lapses, the caller is ended.
+  await persist(
+    () => connection.stream(method, url, options, pass).catch(failIfAnswered),
+    () => !response.headersSent,
+  );
+}
+
+// The coordinator's own error would be the same on every try.
+function failIfAnswered(error: unknown): never {
+  const isOwn = error instanceof OrchestratorError && error.code === 'internal';
+  throw isOwn ? new Error(error.message) : error;
+}
+
+async function bodyOf(request: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of request) {
+    // Just past the limit, so that the refusal is the API's.
+    if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
+    bytes += chunk.length;
+  }
+  return Buffer.concat(chunks);
+}
+
+function refuse(response: ServerResponse, error: unknown): void {
+  if (response.headersSent) {
+    response.destroy();
+    return;
+  }
+  const { code = 'internal', status = BAD_GATEWAY } = error instanceof OrchestratorError ? error : {};
+  response.writeHead(status, { 'Content-Type': 'application/json' });
+  response.end(JSON.stringify({ error: { code, message: messageOf(error) } }));
+}
