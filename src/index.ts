@@ -1,4 +1,4 @@
-import { requireBundle } from './common/package-root';
+import { requireBundle } from './common/files/package-root';
 import type { Explanation } from './hook/explain';
 
 export { type CallOptions, type ClientOptions, RecursiveOrchestratorClient, type SubmitOptions } from './client/client';

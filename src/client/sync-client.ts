@@ -1,5 +1,5 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
-import { bundlePath } from '../common/package-root';
+import { bundlePath } from '../common/files/package-root';
 import type { JobResults } from '../contract/job-schemas';
 import { type ClientOptions, RecursiveOrchestratorClient, type SubmitOptions } from './client';
 import { OrchestratorError } from './errors';

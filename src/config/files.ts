@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import type { RuleList } from '../policy/types';
-import { type Environment, settingsFolder } from './folders';
+import type { Environment } from '../common/environment';
+import { settingsFolder } from './folders';
 import { inCheckout, type Project, personalFiles, teamFiles } from './project';
+import type { RuleList } from './rule-syntax';
 
 export interface SettingsFile {
   layer: 'user' | 'team' | 'project';

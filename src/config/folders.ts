@@ -1,12 +1,6 @@
 import { join, resolve } from 'node:path';
-
-/** A caller's environment. It is passed around because one process may answer for many callers. */
-export type Environment = Readonly<Record<string, string | undefined>>;
-
-export function homeFolder(env: Environment): string {
-  // Loaded only when needed, as the hook pays for each module.
-  return env.HOME || process.getBuiltinModule('node:os').homedir();
-}
+import type { Environment } from '../common/environment';
+import { homeFolder } from '../common/environment';
 
 /** Where databases, keys and job output live. */
 export function stateFolder(env: Environment): string {
@@ -23,15 +17,7 @@ export function mirrored(folder: string, path: string): string {
   return join(folder, path.replace(/^([A-Za-z]):/, '$1'));
 }
 
-/** Resolves a path as a person types it. */
-export function expandPath(path: string, cwd: string, home: string): string {
-  return path === '~' || path.startsWith('~/') ? join(home, path.slice(1)) : resolve(cwd, path);
-}
-
 function ownFolder(env: Environment, base: string): string {
   const moved = env.ORCHESTRATOR_HOME;
   return moved ? resolve(moved) : join(base, 'orchestrator');
 }
-
-export const PRIVATE_FOLDER = 0o700;
-export const PRIVATE_FILE = 0o600;

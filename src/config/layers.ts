@@ -1,7 +1,7 @@
+import type { Environment } from '../common/environment';
 import { messageOf } from '../common/errors';
 import { readEntries } from './entries';
 import { type RuleOrigins, settingsFiles, userFile } from './files';
-import type { Environment } from './folders';
 import { isPolicyKey, setValueAt, teamTrust, valueAt } from './keys';
 import { type Project, personalProjectFile, teamFile } from './project';
 import { type Settings, settingsSchema } from './schema';

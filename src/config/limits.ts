@@ -66,3 +66,6 @@ export function mapLimits<Name extends string, Value>(
 export function rangeError({ min, max, isFractional }: Pick<Limit, 'min' | 'max' | 'isFractional'>): string {
   return `expected a ${isFractional ? '' : 'whole '}number from ${min} to ${max}`;
 }
+
+/** No real path is longer. */
+export const MAX_PATH_LENGTH = 4096;

@@ -1,7 +1,9 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
-import { MAX_PATH_LENGTH } from '../policy/shell/model/types';
-import { type Environment, homeFolder, mirrored, settingsFolder } from './folders';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type Environment, homeFolder } from '../common/environment';
+import { ancestors, existingPart, isInside, moved, realPath } from '../common/files/paths';
+import { mirrored, settingsFolder } from './folders';
+import { MAX_PATH_LENGTH } from './limits';
 
 export interface Project {
   /** The project's identity: its folder in the main checkout. */
@@ -36,11 +38,6 @@ export function findProject(cwd: string, env: Environment, { withinRepository = 
   if (within) return within;
   const around = withinRepository ? undefined : withSettings(foldersAround(mainTop, env));
   return around ? { ...around, innerRepository: top } : { root: mainTop, checkout: top };
-}
-
-/** A path below `from` as the same path below `to`. Any other stays. */
-export function moved(path: string, from?: string, to?: string): string {
-  return from && to && isInside(path, from) ? join(to, relative(from, path)) : path;
 }
 
 /** The tops of the git worktree that a real path lies in and of its main checkout. */
@@ -99,25 +96,6 @@ export function teamFiles(project: Project, env: Environment): { file: string; f
   return [...(outer ? teamFiles(outer, env) : []), { file: teamFile(project), folder: root }];
 }
 
-/** Resolves symbolic links, also in a path whose end doesn't exist. */
-export function realPath(path: string): string {
-  const absolute = resolve(path);
-  const existing = existingPart(absolute);
-  return resolve(realpathSync.native(existing), `.${sep}${absolute.slice(existing.length)}`);
-}
-
-/** Whether `path` is `folder` or lies below it. */
-export function isInside(path: string, folder: string): boolean {
-  return !/^(?:\.\.(?:[\\/]|$)|[A-Za-z]:\\)/.test(relative(folder, path));
-}
-
-/** A folder and all above it, nearest first. */
-export function ancestors(folder: string): string[] {
-  const folders = [folder];
-  for (let parent = dirname(folder); parent !== folders.at(-1); parent = dirname(parent)) folders.push(parent);
-  return folders;
-}
-
 // Asked for several times in each call, whose environment is an object of its own.
 const realHomes = new WeakMap<Environment, { typed: string; real: string }>();
 
@@ -139,17 +117,6 @@ function foldersAround(folder: string, env: Environment): string[] {
   const folders = ancestors(folder);
   const home = folders.indexOf(realHome(env));
   return folders.slice(1, home < 0 ? undefined : home);
-}
-
-// From the top down, so that the work is bounded by what is on the disk and not by the path.
-function existingPart(absolute: string): string {
-  if (existsSync(absolute)) return absolute;
-  let existing = parse(absolute).root;
-  for (;;) {
-    const end = absolute.indexOf(sep, existing.length + 1);
-    if (end < 0 || !existsSync(absolute.slice(0, end))) return existing;
-    existing = absolute.slice(0, end);
-  }
 }
 
 // Reads git's pointer files itself: starting git would cost more than the whole hook call.

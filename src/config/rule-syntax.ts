@@ -40,3 +40,5 @@ export function matchesCommand(pattern: string, command: string): boolean {
     matchesWildcard(prefix, command) || matchesWildcard(`${prefix} *`, command) || matchesWildcard(pattern, command)
   );
 }
+
+export type RuleList = 'block' | 'allow' | 'lookup';

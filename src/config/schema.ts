@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { isApiUrl, KEY_ERROR, KEY_SHAPE, URL_ERROR } from './api-access';
-import { HOST_NAMES } from './host-names';
+import { HOST_NAMES } from './hosts';
 import { BUDGET_LIMITS, JOB_LIMITS, type Limit, mapLimits, RETRY_LIMITS, rangeError, WORKERS_BY_DEPTH } from './limits';
 import { RULE_SYNTAX, withPlainSpaces } from './rule-syntax';
 

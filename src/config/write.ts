@@ -1,8 +1,8 @@
+import type { Environment } from '../common/environment';
 import { messageOf, UserError } from '../common/errors';
 import { editJson } from '../common/files/json-edit';
 import { isRecord, parseJsonObject, readJsonObject, readTextFile } from '../common/files/json-file';
 import { writeTextFile } from '../common/files/write-file';
-import type { Environment } from './folders';
 import { parseSetting, teamTrust, valueAt } from './keys';
 import { type Layer, layerFile } from './layers';
 import type { Project } from './project';

@@ -1,6 +1,6 @@
-import type { Environment } from '../config/folders';
-import type { AgentWork } from '../hosts/shared/worker/types';
-import type { Change, Checkout, Commit } from '../jobs/workspace';
+import type { Environment } from '../common/environment';
+import type { AgentWork } from './agent-work';
+import type { Change, Checkout, Commit } from './changes';
 import type { Ending } from './codes';
 import type { Amounts, Measure } from './usage';
 

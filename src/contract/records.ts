@@ -1,10 +1,10 @@
+import type { HostName } from '../config/hosts';
 import type { BUDGET_LIMITS, JOB_LIMITS } from '../config/limits';
-import type { HostName } from '../hosts/hook-adapters';
-import type { HostRules } from '../hosts/shared/worker/types';
-import type { Change, Checkout, Commit } from '../jobs/workspace';
+import type { HostRules } from './agent-work';
+import type { Change, Checkout, Commit } from './changes';
 import type { Ending } from './codes';
 import type { TaskInput } from './submission';
-import type { Usage } from './usage';
+import type { Amounts, Usage } from './usage';
 
 export type TaskSpec = TaskInput & { id: string };
 
@@ -96,4 +96,14 @@ export const PLANNER_ID = '(plan)';
 /** The change between two commits, unless there is none. */
 export function changeBetween(from: Commit | undefined, to: Commit | undefined): Change | undefined {
   return from && to && from !== to ? { from, to } : undefined;
+}
+
+/** A job's start, or its latest retry: the point that its limits count from. */
+export interface Round {
+  /** By the wall clock, which alone spans two coordinators. */
+  since: number;
+  secondsBefore: number;
+  usedBefore: Amounts;
+  /** Why it was stopping, if it was. */
+  stop?: Ending;
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import { HOST_NAMES } from '../config/hosts';
 import {
   BUDGET_LIMITS,
   JOB_LIMITS,
@@ -11,7 +12,6 @@ import {
   rangeError,
 } from '../config/limits';
 import { RULE_SYNTAX, withPlainSpaces } from '../config/rule-syntax';
-import { HOST_NAMES } from '../hosts/hook-adapters';
 
 const MIN_REQUEST = 10;
 

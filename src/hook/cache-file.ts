@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Script } from 'node:vm';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../config/folders';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../common/files/private';
 
 /** What one cold call leaves for the next, as bin/orchestrator.js found it. Losing it costs only speed. */
 export interface Cache {

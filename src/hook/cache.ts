@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { HostName } from '../hosts/hook-adapters';
+import type { HostName } from '../config/hosts';
 import type { HookEvent } from '../hosts/shared/types';
 import { type Cache, saveCacheFile } from './cache-file';
 import { knownSettings } from './call/known-settings';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
-import type { Environment } from '../config/folders';
-import { HOOK_ADAPTERS, type HostName } from '../hosts/hook-adapters';
+import type { Environment } from '../common/environment';
+import type { HostName } from '../config/hosts';
+import { HOOK_ADAPTERS } from '../hosts/hook-adapters';
 import type { Caller } from '../hosts/shared/types';
 import { classify, reasonOf } from '../policy/classify';
 import { RULE_TOOLS } from '../policy/rules';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { DEFAULT_HOST, type HostName, isHostName } from '../hosts/hook-adapters';
+import { DEFAULT_HOST, type HostName, isHostName } from '../config/hosts';
 import { loadCache, saveCache } from './cache';
 import type { Cache } from './cache-file';
 import { leaveHistory } from './call/history-access';

@@ -1,6 +1,6 @@
 import { readSync, writeSync } from 'node:fs';
 import { codeOf } from '../common/errors';
-import type { HostName } from '../hosts/hook-adapters';
+import type { HostName } from '../config/hosts';
 import type { HookEvent } from '../hosts/shared/types';
 import { MAX_PAYLOAD_BYTES, runHook } from './call/run-hook';
 

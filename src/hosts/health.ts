@@ -1,8 +1,8 @@
+import type { HostName } from '../config/hosts';
 import { claudeHealth } from './claude/health';
 import { codexHealth } from './codex/health';
 import { copilotHealth } from './copilot/health';
 import { geminiHealth } from './gemini/health';
-import type { HostName } from './hook-adapters';
 import { opencodeHealth } from './opencode/health';
 import type { HostHealth } from './shared/health-types';
 

@@ -1,4 +1,4 @@
-import type { HostName } from '../config/host-names';
+import type { HostName } from '../config/hosts';
 import { claudeHook } from './claude/hook';
 import { codexHook } from './codex/hook';
 import { copilotHook } from './copilot/hook';
@@ -14,10 +14,3 @@ export const HOOK_ADAPTERS = {
   opencode: opencodeHook,
   gemini: geminiHook,
 } satisfies Record<HostName, HookAdapter>;
-
-export { HOST_NAMES, type HostName } from '../config/host-names';
-export const DEFAULT_HOST: HostName = 'claude';
-
-export function isHostName(name: string): name is HostName {
-  return Object.hasOwn(HOOK_ADAPTERS, name);
-}

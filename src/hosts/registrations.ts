@@ -1,8 +1,8 @@
+import type { HostName } from '../config/hosts';
 import { claudeRegistration } from './claude/registration';
 import { codexRegistration } from './codex/registration';
 import { copilotRegistration } from './copilot/registration';
 import { geminiRegistration } from './gemini/registration';
-import type { HostName } from './hook-adapters';
 import { opencodeRegistration } from './opencode/registration';
 import type { Registration } from './shared/types';
 

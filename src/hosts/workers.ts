@@ -1,11 +1,12 @@
-import type { Environment } from '../config/folders';
+import type { Environment } from '../common/environment';
+import { HOST_NAMES, type HostName } from '../config/hosts';
+import type { HostRules } from '../contract/agent-work';
 import { claudeWorker } from './claude/worker';
 import { codexWorker } from './codex/worker';
 import { copilotWorker } from './copilot/worker';
 import { geminiWorker } from './gemini/worker';
-import { HOST_NAMES, type HostName } from './hook-adapters';
 import { opencodeWorker } from './opencode/worker';
-import type { HostRules, WorkerAdapter } from './shared/worker/types';
+import type { WorkerAdapter } from './shared/worker/types';
 
 export const WORKER_ADAPTERS: Record<HostName, WorkerAdapter> = {
   claude: claudeWorker,

@@ -1,6 +1,7 @@
-import type { Environment } from '../config/folders';
+import type { Environment } from '../common/environment';
+import { isInside } from '../common/files/paths';
 import { loadSettings } from '../config/layers';
-import { findProject, isInside } from '../config/project';
+import { findProject } from '../config/project';
 import type { Level } from '../config/schema';
 import { type History, withExistingHistory } from '../hook/history/history';
 import { hookStates } from '../hosts/install/hook-state';

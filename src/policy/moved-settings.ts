@@ -1,7 +1,7 @@
+import { HOST_FACTS } from '../config/hosts';
 import type { ShellPart } from './shell/model/types';
 
-const VARIABLE =
-  /^(?:ORCHESTRATOR_\w+|HOME|XDG_\w+_HOME|(?:CLAUDE|OPENCODE)_CONFIG\w*|(?:CODEX|COPILOT|GEMINI_CLI)_HOME)$/;
+const OUR_VARIABLES = /^(?:ORCHESTRATOR_\w+|HOME|XDG_\w+_HOME)$/;
 const SETS_VARIABLES = new Set(['export', 'declare', 'typeset', 'local', 'readonly', 'unset', 'read']);
 const ASSIGNMENT = /^(\w+)\+?=/;
 const DROPS_VARIABLES = /^(?:-[iu]|-$|--ignore-environment|--unset)/;
@@ -13,10 +13,17 @@ export function movesSettings({ spellings }: ShellPart): boolean {
   const prefix = typed.slice(0, typed.length - operands.length);
   // A line of assignments alone has no program.
   const assignments = ASSIGNMENT.test(program) ? command : prefix;
-  if (assignments.some((word) => VARIABLE.test(ASSIGNMENT.exec(word)?.[1] ?? ''))) return true;
+  if (assignments.some((word) => locatesSettings(ASSIGNMENT.exec(word)?.[1] ?? ''))) return true;
   if (prefix.some((word) => /(?:^|\/)env$/.test(word)) && prefix.some((word) => DROPS_VARIABLES.test(word)))
     return true;
   // As in `export $(cat .env)`, a computed name may be any.
-  const mayBeOurs = (word: string): boolean => /^[$`]/.test(word) || VARIABLE.test(ASSIGNMENT.exec(word)?.[1] ?? word);
+  const mayBeOurs = (word: string): boolean =>
+    /^[$`]/.test(word) || locatesSettings(ASSIGNMENT.exec(word)?.[1] ?? word);
   return SETS_VARIABLES.has(program) && operands.some(mayBeOurs);
+}
+
+function locatesSettings(variable: string): boolean {
+  return (
+    OUR_VARIABLES.test(variable) || Object.values(HOST_FACTS).some((host) => host.settingsVariables.test(variable))
+  );
 }

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { MAX_PATH_LENGTH } from '../config/limits';
+import type { RuleList } from '../config/rule-syntax';
 import { matchesCommand, matchesWildcard, parseRule, type Rule, withPlainSpaces } from '../config/rule-syntax';
 import type { Settings } from '../config/schema';
 import { globMatcher } from './glob';
-import { MAX_PATH_LENGTH } from './shell/model/types';
-import type { FileAccess, Places, RuleList } from './types';
+import type { FileAccess, Places } from './types';
 
 /** What rules are matched against. */
 export interface RuleSubject {

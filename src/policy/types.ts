@@ -1,3 +1,4 @@
+import type { RuleList } from '../config/rule-syntax';
 import type { LookupKind, ShellDialect, Verdict } from './shell/model/types';
 
 /** What a tool call does, in no host's terms. */
@@ -29,8 +30,6 @@ export interface ToolCall {
 }
 
 export type FileAccess = 'read' | 'write';
-
-export type RuleList = 'block' | 'allow' | 'lookup';
 
 /** What the policy needs to know about paths. The caller supplies it, so that the policy does no I/O. */
 export interface Places {

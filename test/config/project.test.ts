@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { realPath } from '../../src/config/project';
+import { realPath } from '../../src/common/files/paths';
 import { DENIED, enabledPerson, newPerson, PASS } from '../support/person';
 import type { Scratch } from '../support/scratch';
 

@@ -10,7 +10,7 @@ import { parseRule } from '../../config/rule-syntax';
 import type { Settings } from '../../config/schema';
 import { addToSetting, writeSettings } from '../../config/write';
 import { isRelativePattern, PRECEDENCE } from '../../policy/rules';
-import { jsonOption } from '../arguments';
+import { jsonOption } from '../shared/arguments';
 import { projectHere, projectToChange, settingsOf } from '../shared/here';
 import { colours, print, printJson, printWarning } from '../terminal/output';
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { messageOf } from '../../common/errors';
-import { jsonOption } from '../arguments';
+import { jsonOption } from '../shared/arguments';
 import { print, printJson, printWarning } from '../terminal/output';
 
 export function dashboardCommand(program: Command): void {

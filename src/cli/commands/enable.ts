@@ -3,7 +3,7 @@ import { plainText } from '../../common/text/plain';
 import type { Level } from '../../config/schema';
 import { writeSettings } from '../../config/write';
 import { installedHooks } from '../../hosts/install/installed';
-import { levelOption } from '../arguments';
+import { levelOption } from '../shared/arguments';
 import { printLevel, projectToChange, settingsOf } from '../shared/here';
 import { colours, print } from '../terminal/output';
 

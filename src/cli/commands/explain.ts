@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { messageOf, UserError } from '../../common/errors';
 import { forEachLine } from '../../common/text/lines';
 import { plainText } from '../../common/text/plain';
+import { DEFAULT_HOST, type HostName } from '../../config/hosts';
 import type { Explanation } from '../../hook/explain';
-import { DEFAULT_HOST, type HostName } from '../../hosts/hook-adapters';
 import type { CallClass } from '../../policy/shell/model/types';
-import { hostOption, jsonOption } from '../arguments';
+import { hostOption, jsonOption } from '../shared/arguments';
 import { colours, print, printJson } from '../terminal/output';
 
 interface ExplainOptions {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { DEFAULT_HOST, type HostName } from '../../hosts/hook-adapters';
-import { hostOption } from '../arguments';
+import { DEFAULT_HOST, type HostName } from '../../config/hosts';
+import { hostOption } from '../shared/arguments';
 
 export function hookCommand(program: Command): void {
   program

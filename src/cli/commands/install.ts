@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { plainText } from '../../common/text/plain';
+import { DEFAULT_HOST, HOST_FACTS, type HostName } from '../../config/hosts';
 import { isHome } from '../../config/project';
 import { readLayerToChange, writeSettings } from '../../config/write';
-import { DEFAULT_HOST, type HostName } from '../../hosts/hook-adapters';
 import { showsInGit } from '../../hosts/install/git-exclude';
 import { registerHook } from '../../hosts/install/register';
 import { REGISTRATIONS } from '../../hosts/registrations';
-import { hostOption } from '../arguments';
+import { hostOption } from '../shared/arguments';
 import { printLevel, projectToChange, settingsOf } from '../shared/here';
 import { colours, print } from '../terminal/output';
 
@@ -26,13 +26,13 @@ export function installCommand(program: Command): void {
 
 function install({ host, user }: { host: HostName; user?: boolean }): void {
   const project = projectToChange();
-  const { title, notes, caveat } = REGISTRATIONS[host];
+  const { notes, caveat } = REGISTRATIONS[host];
   // Fails now, rather than with the hook registered and the project not enabled.
   readLayerToChange('project', project, process.env);
   const file = registerHook(host, user ? 'user' : 'project', project, process.env);
   const enables = !(user && isHome(project, process.env));
   if (enables) writeSettings('project', project, process.env, { enabled: true });
-  print(plainText(`Registered the hook with ${title} in ${file}`));
+  print(plainText(`Registered the hook with ${HOST_FACTS[host].title} in ${file}`));
   print(enables ? plainText(`Enabled in ${project.root}`) : NOT_IN_A_PROJECT);
   const { settings } = settingsOf(project);
   if (enables) printLevel(settings);

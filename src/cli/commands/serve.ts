@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { UserError } from '../../common/errors';
 import { plainText } from '../../common/text/plain';
 import type { Listening } from '../../server/coordinator/listen';
-import { numberOption, requirePartner } from '../arguments';
+import { numberOption, requirePartner } from '../shared/arguments';
 import { print } from '../terminal/output';
 import { exitWith, queueOption } from './worker';
 

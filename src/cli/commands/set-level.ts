@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Level } from '../../config/schema';
 import { writeSettings } from '../../config/write';
-import { levelArgument } from '../arguments';
+import { levelArgument } from '../shared/arguments';
 import { printLevel, projectToChange, settingsOf } from '../shared/here';
 import { print } from '../terminal/output';
 

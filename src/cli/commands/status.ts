@@ -1,5 +1,6 @@
 import { messageOf } from '../../common/errors';
 import { oneLine, plainText } from '../../common/text/plain';
+import { HOST_FACTS } from '../../config/hosts';
 import type { Project } from '../../config/project';
 import type { Settings } from '../../config/schema';
 import { withExistingHistory } from '../../hook/history/history';
@@ -47,7 +48,7 @@ export async function printStatus({ json }: { json?: boolean }): Promise<void> {
 }
 
 function printHook({ host, file, fault }: HookState): void {
-  const place = plainText(`${REGISTRATIONS[host].title}, in ${file}`);
+  const place = plainText(`${HOST_FACTS[host].title}, in ${file}`);
   print(fault ? colours.red(`Hook OFF: ${place}: ${plainText(fault)}. Run: orchestrator doctor`) : `Hook: ${place}`);
 }
 

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { plainText } from '../../common/text/plain';
+import { HOST_NAMES, type HostName } from '../../config/hosts';
 import { writeSettings } from '../../config/write';
 import { dismissResidents } from '../../hook/resident/client';
-import { HOST_NAMES, type HostName } from '../../hosts/hook-adapters';
 import { installedHook, installedHooks } from '../../hosts/install/installed';
 import { unregisterHook } from '../../hosts/install/register';
-import { hostOption } from '../arguments';
+import { hostOption } from '../shared/arguments';
 import { projectToChange } from '../shared/here';
 import { print } from '../terminal/output';
 

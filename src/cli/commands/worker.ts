@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { messageOf } from '../../common/errors';
 import { plainText } from '../../common/text/plain';
-import { numberOption } from '../arguments';
+import { numberOption } from '../shared/arguments';
 import { print, printError } from '../terminal/output';
 
 const DEFAULT_CONCURRENCY = 4;

@@ -1,7 +1,7 @@
 import { jobPath, RecursiveOrchestratorClient } from '../../client/client';
+import type { Environment } from '../../common/environment';
 import { UserError } from '../../common/errors';
 import { API_PREFIX, isApiUrl, URL_ERROR } from '../../config/api-access';
-import type { Environment } from '../../config/folders';
 import { loadSettings } from '../../config/layers';
 import type { Applied, JobChanges, JobList, JobLogs, JobStatus, JobTree, Pruned } from '../../contract/job-schemas';
 import { MARKER_VARIABLE } from '../../contract/marker';

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../config/folders';
 import { messageOf, UserError } from '../errors';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './private';
 
 /** Replaces a file atomically, through a symbolic link too. A private file is the person's alone to read. */
 export function writeTextFile(file: string, text: string, { isPrivate = false } = {}): void {

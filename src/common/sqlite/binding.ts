@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type BetterSqlite3 from 'better-sqlite3';
 import { messageOf } from '../errors';
-import { PACKAGE_ROOT, requirePackage } from '../package-root';
+import { PACKAGE_ROOT, requirePackage } from '../files/package-root';
 
 const LIBRARY = 'better-sqlite3';
 /** A clone's lock file has one version for all Nodes, so a clone installs the portable one too, under this name. */

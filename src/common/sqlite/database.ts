@@ -1,8 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type BetterSqlite3 from 'better-sqlite3';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../config/folders';
 import { codeOf, messageOf, UserError } from '../errors';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../files/private';
 import { connect } from './binding';
 import { requireLocalDisk } from './local-disk';
 

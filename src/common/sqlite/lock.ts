@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
-import { PRIVATE_FILE } from '../../config/folders';
 import { codeOf } from '../errors';
+import { PRIVATE_FILE } from '../files/private';
 import { connect } from './binding';
 
 // Held for good: a connection that is collected lets go of its lock.

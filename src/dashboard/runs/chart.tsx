@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { JobTree, TreeTask } from '../../contract/job-schemas';
-import { moveFocus } from '../arrows';
+import { moveFocus } from '../shared/arrows';
 import { duration, headline, number } from '../shared/format';
 import { Facts } from '../shared/parts';
 import { linkTo } from '../shared/place';

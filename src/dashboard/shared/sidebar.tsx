@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { moveFocus } from '../arrows';
+import { moveFocus } from './arrows';
 import { linkTo, type Place } from './place';
 
 export interface Entry {

@@ -1,5 +1,6 @@
+import type { HostName } from '../../config/hosts';
 import type { Settings } from '../../config/schema';
-import { HOOK_ADAPTERS, type HostName } from '../../hosts/hook-adapters';
+import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Answer } from '../../hosts/shared/types';
 import { NEW_SESSION } from '../../policy/session';
 import type { SessionState } from '../../policy/types';

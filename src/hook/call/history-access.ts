@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
+import type { Environment } from '../../common/environment';
 import { messageOf, UserError } from '../../common/errors';
-import type { Environment } from '../../config/folders';
 import { History, historyFile } from '../history/history';
 import { ColdPathNeeded } from './cold-path';
 

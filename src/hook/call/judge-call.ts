@@ -1,4 +1,5 @@
-import { HOOK_ADAPTERS, type HostName } from '../../hosts/hook-adapters';
+import type { HostName } from '../../config/hosts';
+import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Answer } from '../../hosts/shared/types';
 import { classify, reasonOf } from '../../policy/classify';
 import { decide } from '../../policy/decide';

@@ -1,6 +1,6 @@
+import type { Environment } from '../../common/environment';
 import { readTextFile } from '../../common/files/json-file';
 import { type RuleOrigins, ruleFolderFinder, type SettingsFile, settingsFiles } from '../../config/files';
-import type { Environment } from '../../config/folders';
 import { describeProblem, loadSettings } from '../../config/layers';
 import type { Project } from '../../config/project';
 import type { Settings } from '../../config/schema';

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 
 /**
  * Names a file that the hook makes once it counts a worker's tool calls. Until then the stream counts them. Most

@@ -1,8 +1,8 @@
+import type { Environment } from '../../common/environment';
 import { messageOf } from '../../common/errors';
-import { requireBundle } from '../../common/package-root';
+import { requireBundle } from '../../common/files/package-root';
+import { isInside, realPath } from '../../common/files/paths';
 import { oneLine } from '../../common/text/plain';
-import type { Environment } from '../../config/folders';
-import { isInside, realPath } from '../../config/project';
 import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Answer } from '../../hosts/shared/types';
 import { KEEP_NATIVE, routedMessage } from '../../policy/messages';

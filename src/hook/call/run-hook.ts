@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { messageOf, UserError } from '../../common/errors';
 import { isRecord } from '../../common/files/json-file';
 import { oneLine } from '../../common/text/plain';
-import type { Environment } from '../../config/folders';
+import type { HostName } from '../../config/hosts';
 import { MARKER_VARIABLE } from '../../contract/marker';
-import { HOOK_ADAPTERS, type HostName } from '../../hosts/hook-adapters';
+import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Answer, HookEvent } from '../../hosts/shared/types';
 import { briefing } from '../../policy/messages';
 import { NEW_SESSION, startTurn } from '../../policy/session';

@@ -1,7 +1,9 @@
-import { type Environment, expandPath, homeFolder } from '../../config/folders';
-import { findProject, isInside, moved, type Project, realPath, repositoryTop, worktreeOf } from '../../config/project';
+import { type Environment, homeFolder } from '../../common/environment';
+import { expandPath, isInside, moved, realPath } from '../../common/files/paths';
+import type { HostName } from '../../config/hosts';
+import { findProject, type Project, repositoryTop, worktreeOf } from '../../config/project';
 import type { Settings } from '../../config/schema';
-import { HOOK_ADAPTERS, type HostName } from '../../hosts/hook-adapters';
+import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Caller } from '../../hosts/shared/types';
 import type { ClassifyContext } from '../../policy/classify';
 import type { Places } from '../../policy/types';

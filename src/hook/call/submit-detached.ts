@@ -1,6 +1,6 @@
 import { execa } from 'execa';
-import { EXECUTABLE } from '../../common/package-root';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
+import { EXECUTABLE } from '../../common/files/package-root';
 
 // Within a host's limit for a hook.
 const TIMEOUT_MS = 25_000;

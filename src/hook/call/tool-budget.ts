@@ -1,7 +1,7 @@
 import { Connection } from '../../client/connection';
+import type { Environment } from '../../common/environment';
 import { messageOf } from '../../common/errors';
 import { API_PREFIX } from '../../config/api-access';
-import type { Environment } from '../../config/folders';
 import type { Answer } from '../../hosts/shared/types';
 import { ColdPathNeeded } from './cold-path';
 

@@ -1,4 +1,4 @@
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import type { Project } from '../../config/project';
 import { afterDelegation } from '../../policy/session';
 import { type CallRecord, withExistingHistory } from './history';

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { type Database, openDatabase, statementCache } from '../../common/sqlite/database';
-import { type Environment, stateFolder } from '../../config/folders';
+import { stateFolder } from '../../config/folders';
 import type { Project } from '../../config/project';
 import type { CallClass, LookupKind } from '../../policy/shell/model/types';
 import type { Outcome, SessionState, Violation } from '../../policy/types';

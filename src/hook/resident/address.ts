@@ -1,6 +1,8 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Environment, PRIVATE_FILE, stateFolder } from '../../config/folders';
+import type { Environment } from '../../common/environment';
+import { PRIVATE_FILE } from '../../common/files/private';
+import { stateFolder } from '../../config/folders';
 
 /** How to reach one resident process. The secrets die with it, so one that leaks afterwards is worth nothing. */
 export interface Address {

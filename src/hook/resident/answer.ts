@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { isHostName } from '../../hosts/hook-adapters';
+import { isHostName } from '../../config/hosts';
 import { MAX_PAYLOAD_BYTES, runHook } from '../call/run-hook';
 import type { Call } from './protocol';
 

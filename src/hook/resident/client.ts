@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import { type Address, readAddress, residentFolder } from './address';
 import { LOOPBACK, STOP } from './protocol';
 

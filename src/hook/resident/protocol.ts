@@ -3,7 +3,7 @@
 //   resident  its secret, newline
 //   caller    host, id, folder, input file or '', payload, a count and that many NAME=value; a NUL after each
 //   resident  any number of spaces, then `cold` and a newline, or `answer LENGTH`, a newline and that many bytes
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 
 export const LOOPBACK = '127.0.0.1';
 /** How long the launcher waits for an answer. */

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PACKAGE_ROOT } from '../../common/package-root';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../config/folders';
+import { PACKAGE_ROOT } from '../../common/files/package-root';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../common/files/private';
 import { claimFile, readAddress } from './address';
 import { isAnswering } from './client';
 

@@ -1,8 +1,8 @@
+import type { Environment } from '../../common/environment';
 import { isRecord, readTextFile } from '../../common/files/json-file';
-import type { Environment } from '../../config/folders';
 import type { Project } from '../../config/project';
-import { isOurCommand } from '../install/command';
 import type { HostFault, HostHealth } from '../shared/health-types';
+import { isOurCommand } from '../shared/our-command';
 import { textAt, valueAt } from '../shared/payload';
 import { managedSources } from './managed-settings';
 import { readSettings, type SettingsFile, settingsFiles } from './settings';

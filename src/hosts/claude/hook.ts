@@ -1,5 +1,5 @@
+import type { Environment } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
-import type { Environment } from '../../config/folders';
 import { readEvent, USUAL_EVENTS, usualReply } from '../shared/hook-protocol';
 import { textAt } from '../shared/payload';
 import { asRole } from '../shared/tool-table';

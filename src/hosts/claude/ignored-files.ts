@@ -1,9 +1,9 @@
 import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { UserError } from '../../common/errors';
-import { isInside } from '../../config/project';
-import { ignoredAmong } from '../../jobs/workspace';
-import type { LocalSetup } from '../shared/worker/types';
+import { isInside } from '../../common/files/paths';
+import { ignoredAmong } from '../../common/git';
+import type { LocalSetup } from '../../contract/agent-work';
 import { mapHandlers, PROJECT_VARIABLE } from './local-hooks';
 
 type IgnoredFiles = NonNullable<LocalSetup['ignoredFiles']>;

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import { isRecord } from '../../common/files/json-file';
-import type { AgentPlace, LocalSetup } from '../shared/worker/types';
+import type { LocalSetup } from '../../contract/agent-work';
+import type { AgentPlace } from '../shared/worker/types';
 
 type Handler = Record<string, unknown>;
 

@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
 import { quote } from 'shlex';
+import type { Environment } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
-import type { Environment } from '../../config/folders';
-import { isInside, moved } from '../../config/project';
+import { isInside, moved } from '../../common/files/paths';
+import type { LocalSetup } from '../../contract/agent-work';
 import { mergeSettings } from '../shared/settings-file';
 import { type FileTest, untrackedTest } from '../shared/worker/tracked-files';
-import type { LocalSetup } from '../shared/worker/types';
 import { ignoredFilesOf } from './ignored-files';
 import { projectRecord } from './project-record';
 import { mainTopOf, readSettings, settingsFiles, settingsFolders } from './settings';

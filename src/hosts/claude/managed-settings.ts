@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
-import type { Environment } from '../../config/folders';
 import { filesAt } from '../shared/files-at';
 import { claudeFolder, readSettings, type SettingsFile } from './settings';
 

@@ -1,6 +1,7 @@
 import { extname, join } from 'node:path';
-import { type Environment, expandPath, homeFolder } from '../../config/folders';
-import { type Project, realPath } from '../../config/project';
+import { type Environment, homeFolder } from '../../common/environment';
+import { expandPath, realPath } from '../../common/files/paths';
+import type { Project } from '../../config/project';
 import type { FileAccess } from '../../policy/types';
 import { pathBelow } from '../shared/path-below';
 import { claudeFolder, readSettings, settingsFiles } from './settings';

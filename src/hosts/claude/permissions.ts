@@ -1,11 +1,11 @@
 import { isAbsolute, join, relative } from 'node:path';
-import { type Environment, expandPath, homeFolder } from '../../config/folders';
-import { isInside, moved as movedPath, realPath } from '../../config/project';
+import { type Environment, homeFolder } from '../../common/environment';
+import { expandPath, isInside, moved as movedPath, realPath } from '../../common/files/paths';
 import { parseRule } from '../../config/rule-syntax';
+import type { HostRules } from '../../contract/agent-work';
 import { pathMatcher } from '../../policy/rules';
 import { valueAt } from '../shared/payload';
 import { untrackedTest } from '../shared/worker/tracked-files';
-import type { HostRules } from '../shared/worker/types';
 import { projectRecord } from './project-record';
 import { claudeFolder, mainTopOf, permissionsOf, readSettings, settingsFiles, settingsFolders } from './settings';
 import { isAccepted } from './settings-schema';

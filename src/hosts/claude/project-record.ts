@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
-import { type Environment, homeFolder } from '../../config/folders';
 import { valueAt } from '../shared/payload';
 
 /** What Claude Code has noted about a folder in `.claude.json`, such as the person's trust and their MCP servers. */

@@ -5,7 +5,6 @@ import { settingsFiles } from './settings';
 import { whyIgnored } from './settings-schema';
 
 export const claudeRegistration: Registration = {
-  title: 'Claude Code',
   // Claude Code reads the main checkout's local settings from subfolders and linked worktrees too.
   file: (scope, project, env) => settingsFiles(project.root, env)[scope === 'user' ? 'user' : 'local'],
   ...hookEntries(Object.values(USUAL_EVENTS), TIMEOUT_SECONDS),

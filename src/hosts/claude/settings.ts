@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
-import { type Environment, homeFolder } from '../../config/folders';
 import { findProject, isHome, worktreeOf } from '../../config/project';
 import { readSettings } from '../shared/settings-file';
 

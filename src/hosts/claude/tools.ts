@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
+import type { Environment } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
-import type { Environment } from '../../config/folders';
 import type { Project } from '../../config/project';
 import { matchesWildcard, parseRule, type Rule } from '../../config/rule-syntax';
 import { coversTool } from '../../policy/rules';

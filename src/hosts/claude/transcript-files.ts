@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
+import { isInside } from '../../common/files/paths';
 import { readJsonLines } from '../../common/text/json-lines';
-import type { Environment } from '../../config/folders';
-import { isInside, type Project } from '../../config/project';
+import type { Project } from '../../config/project';
 import { claudeFolder } from './settings';
 
 // Claude Code adds a hash to a folder's name from here on.

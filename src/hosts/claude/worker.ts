@@ -1,3 +1,4 @@
+import type { AgentWork, LocalSetup } from '../../contract/agent-work';
 import { TIMEOUT_SECONDS, withOnlyHook } from '../shared/hook-entries';
 import { USUAL_EVENTS } from '../shared/hook-protocol';
 import {
@@ -7,7 +8,7 @@ import {
   wholeWorkspace,
   withoutVariables,
 } from '../shared/worker/launching';
-import type { AgentPlace, AgentWork, Launch, LocalSetup, WorkerAdapter } from '../shared/worker/types';
+import type { AgentPlace, Launch, WorkerAdapter } from '../shared/worker/types';
 import { copyIgnoredFiles } from './ignored-files';
 import { localHooks } from './local-hooks';
 import { readSetup } from './local-setup';
@@ -39,7 +40,6 @@ const PINNED_VARIABLES = ['ORCHESTRATOR_ROLE', 'ORCHESTRATOR_ATTEMPT', 'ORCHESTR
 const OWN_RETRIES = '1';
 
 export const claudeWorker: WorkerAdapter = {
-  program: 'claude',
   installHint: 'npm install --global @anthropic-ai/claude-code',
   sharesCallIds: true,
   readRules,

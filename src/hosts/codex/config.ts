@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import type { Environment } from '../../common/environment';
 import { readTextFile } from '../../common/files/json-file';
-import type { Environment } from '../../config/folders';
 import { codexFolder } from './hook';
 
 /** The person's own config.toml. One that cannot be read is empty here: Codex itself says what is wrong with it. */

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Environment, homeFolder } from '../../config/folders';
+import { type Environment, homeFolder } from '../../common/environment';
 import { RULE_TOOLS } from '../../policy/rules';
 import type { ToolCall } from '../../policy/types';
 import { readEvent, USUAL_EVENTS, usualReply } from '../shared/hook-protocol';

@@ -5,7 +5,6 @@ import type { Registration } from '../shared/types';
 import { codexFolder } from './hook';
 
 export const codexRegistration: Registration = {
-  title: 'Codex',
   file: (scope, project, env) => join(scope === 'user' ? codexFolder(env) : join(project.root, '.codex'), 'hooks.json'),
   ...hookEntries(Object.values(USUAL_EVENTS), TIMEOUT_SECONDS),
   notes: [

@@ -3,7 +3,8 @@ import { copyFileSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { split } from 'shlex';
 import { isRecord } from '../../common/files/json-file';
-import { ancestors, realPath } from '../../config/project';
+import { ancestors, realPath } from '../../common/files/paths';
+import type { AgentWork } from '../../contract/agent-work';
 import { filesAt } from '../shared/files-at';
 import { TIMEOUT_SECONDS } from '../shared/hook-entries';
 import { textAt, valueAt } from '../shared/payload';
@@ -18,7 +19,7 @@ import {
   withoutVariables,
 } from '../shared/worker/launching';
 import { restrictionReader, restrictionsOf } from '../shared/worker/restrictions';
-import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../shared/worker/types';
+import type { AgentPlace, Launch, WorkerAdapter } from '../shared/worker/types';
 import { readConfig } from './config';
 import { codexFolder } from './hook';
 import { type Restrictions, readRestrictions } from './restrictions';
@@ -36,7 +37,6 @@ const OWN_RETRIES = { request_max_retries: 1, stream_max_retries: 1 };
 const CANNOT_DELEGATE = 'Here the sandbox keeps `orchestrator` from its coordinator, so do the work yourself.';
 
 export const codexWorker: WorkerAdapter = {
-  program: 'codex',
   installHint: 'npm install --global @openai/codex',
   unreported: ['cost_usd', 'model_calls'],
   readRules: restrictionReader(readRestrictions),

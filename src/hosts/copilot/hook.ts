@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Environment, homeFolder } from '../../config/folders';
+import { type Environment, homeFolder } from '../../common/environment';
 import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
 import { decisionFields, readEvent, stampedCallId, USUAL_EVENTS } from '../shared/hook-protocol';

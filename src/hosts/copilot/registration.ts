@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isRecord, parseJsonObject } from '../../common/files/json-file';
-import { isOurCommand } from '../install/command';
 import { TIMEOUT_SECONDS } from '../shared/hook-entries';
+import { isOurCommand } from '../shared/our-command';
 import { ownFile } from '../shared/own-file';
 import { textAt } from '../shared/payload';
 import type { Registration } from '../shared/types';
@@ -10,7 +10,6 @@ import { copilotFolder } from './hook';
 const EVENTS = ['preToolUse', 'sessionStart', 'userPromptSubmitted'];
 
 export const copilotRegistration: Registration = {
-  title: 'GitHub Copilot CLI',
   file: (scope, project, env) =>
     join(scope === 'user' ? copilotFolder(env) : join(project.checkout, '.github'), 'hooks', 'orchestrator.json'),
   ...ownFile({ render: (command) => hooksText(command, EVENTS), read }),

@@ -1,6 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { quote } from 'shlex';
+import type { AgentWork } from '../../contract/agent-work';
 import {
   briefedPrompt,
   type Grant,
@@ -13,7 +14,7 @@ import {
   withoutVariables,
 } from '../shared/worker/launching';
 import { restrictionReader, restrictionsOf } from '../shared/worker/restrictions';
-import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../shared/worker/types';
+import type { AgentPlace, Launch, WorkerAdapter } from '../shared/worker/types';
 import { hooksText } from './registration';
 import { restrictingFlags } from './restrictions';
 import { CopilotStreamReader } from './stream-reader';
@@ -25,7 +26,6 @@ const READ_ONLY = ['--available-tools=view,grep,rg,glob,web_fetch', '--deny-tool
 const SESSION_VARIABLE = /^COPILOT_(?:CLI|AGENT_SESSION_ID|ALLOW_ALL)$/;
 
 export const copilotWorker: WorkerAdapter = {
-  program: 'copilot',
   installHint: 'npm install --global @github/copilot',
   unreported: ['cost_usd'],
   readRules: restrictionReader(restrictingFlags),

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
 import { readEvent, stampedCallId, usualReply } from '../shared/hook-protocol';

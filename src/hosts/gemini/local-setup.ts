@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { ancestors, isInside } from '../../config/project';
+import { ancestors, isInside } from '../../common/files/paths';
+import type { LocalSetup } from '../../contract/agent-work';
 import { untrackedTest } from '../shared/worker/tracked-files';
-import type { LocalSetup } from '../shared/worker/types';
 
 // The endpoint, the account and the model. The rest of a `.env` is the project's own business, and may be secret.
 const MODEL_VARIABLE =

@@ -7,7 +7,6 @@ import { geminiHome, settingsFile } from './settings';
 export const TIMEOUT_MS = TIMEOUT_SECONDS * 1000;
 
 export const geminiRegistration: Registration = {
-  title: 'Gemini CLI',
   file: (scope, project, env) => settingsFile(scope === 'user' ? geminiHome(env) : project.checkout),
   ...hookEntries(Object.values(GEMINI_EVENTS), TIMEOUT_MS),
   notes: [

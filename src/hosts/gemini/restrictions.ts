@@ -1,7 +1,7 @@
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
 import { readJsonObject, readTextFile } from '../../common/files/json-file';
-import { expandPath } from '../../config/folders';
+import { expandPath } from '../../common/files/paths';
 import { filesAt } from '../shared/files-at';
 import { NAMES, understood } from '../shared/worker/restrictions';
 import { settingsFile } from './settings';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { type Environment, homeFolder } from '../../common/environment';
 import { readJsonObject, readTextFile } from '../../common/files/json-file';
-import { type Environment, expandPath, homeFolder } from '../../config/folders';
+import { expandPath } from '../../common/files/paths';
 import type { Project } from '../../config/project';
 import type { ToolCall } from '../../policy/types';
 import { filesAt } from '../shared/files-at';

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
 import { readJsonObject } from '../../common/files/json-file';
+import type { AgentWork } from '../../contract/agent-work';
 import { withOnlyHook } from '../shared/hook-entries';
 import { mergeSettings } from '../shared/settings-file';
 import {
@@ -13,7 +14,7 @@ import {
   withoutVariables,
 } from '../shared/worker/launching';
 import { restrictionReader, restrictionsOf } from '../shared/worker/restrictions';
-import type { AgentPlace, AgentWork, Launch, WorkerAdapter } from '../shared/worker/types';
+import type { AgentPlace, Launch, WorkerAdapter } from '../shared/worker/types';
 import { GEMINI_EVENTS } from './hook';
 import { readSetup } from './local-setup';
 import { TIMEOUT_MS } from './registration';
@@ -37,7 +38,6 @@ const ALLOW = { decision: 'allow', priority: 0 };
 const DENY = { decision: 'deny', priority: 999 };
 
 export const geminiWorker: WorkerAdapter = {
-  program: 'gemini',
   installHint: 'npm install --global @google/gemini-cli',
   unreported: ['cost_usd', 'model_calls'],
   readRules: restrictionReader(readRestrictions),

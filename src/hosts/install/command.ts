@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
 import { quote, split } from 'shlex';
-import { EXECUTABLE, PACKAGE_ROOT } from '../../common/package-root';
-import type { Environment } from '../../config/folders';
-import { HOOK_ADAPTERS, type HostName } from '../hook-adapters';
+import type { Environment } from '../../common/environment';
+import { EXECUTABLE, PACKAGE_ROOT } from '../../common/files/package-root';
+import type { HostName } from '../../config/hosts';
+import { HOOK_ADAPTERS } from '../hook-adapters';
+import { LAUNCHER } from '../shared/our-command';
 
-const LAUNCHER = 'orchestrator-hook.sh';
 // Our executable holds this, and so does any script that a package manager writes to start it.
 const MARK_OF_EXECUTABLE = 'orchestrator.js';
 const BASH_PLACES = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash', '/run/current-system/sw/bin/bash'];
@@ -37,11 +38,6 @@ export function hookCommand(host: HostName): string {
 /** Names this package on this Node. Each installation has a resident process of its own. */
 export function installationId(): string {
   return createHash('sha256').update(`${PACKAGE_ROOT}\0${process.execPath}`).digest('hex').slice(0, 8);
-}
-
-/** Whether a registered command is ours, of any version and from any folder. */
-export function isOurCommand(command: string): boolean {
-  return command.includes(LAUNCHER) || /(?:^|[\s/\\])orchestrator(?:\.js)?["']? hook(?: --host \w+)?$/.test(command);
 }
 
 /** Why a registered command would not reach the hook, as far as that shows without running it. */

@@ -1,7 +1,7 @@
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
+import { HOST_NAMES, type HostName } from '../../config/hosts';
 import type { Project } from '../../config/project';
 import { HOST_HEALTH } from '../health';
-import { HOST_NAMES, type HostName } from '../hook-adapters';
 import type { Scope } from '../shared/types';
 import { whyCommandFails } from './command';
 import { hookFiles } from './installed';

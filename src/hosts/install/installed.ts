@@ -1,9 +1,9 @@
+import type { Environment } from '../../common/environment';
 import { messageOf } from '../../common/errors';
 import { readTextFile } from '../../common/files/json-file';
-import type { Environment } from '../../config/folders';
+import { HOST_NAMES, type HostName } from '../../config/hosts';
 import type { Project } from '../../config/project';
 import { HOST_HEALTH } from '../health';
-import { HOST_NAMES, type HostName } from '../hook-adapters';
 import { REGISTRATIONS } from '../registrations';
 import type { Scope } from '../shared/types';
 

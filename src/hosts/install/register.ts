@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
+import type { Environment } from '../../common/environment';
 import { UserError } from '../../common/errors';
-import type { Environment } from '../../config/folders';
+import type { HostName } from '../../config/hosts';
+import { HOST_FACTS } from '../../config/hosts';
 import type { Project } from '../../config/project';
-import type { HostName } from '../hook-adapters';
 import { REGISTRATIONS } from '../registrations';
 import type { Scope } from '../shared/types';
 import { hookCommand } from './command';
@@ -12,7 +13,7 @@ import { editReversibly, undoEdit } from './reversible-edit';
 
 /** Registers the hook with a host and gives the file that holds it. Twice is the same as once. */
 export function registerHook(host: HostName, scope: Scope, project: Project, env: Environment): string {
-  const { title, file: fileOf, add, remove, isPersonalFile, whyIgnored } = REGISTRATIONS[host];
+  const { file: fileOf, add, remove, isPersonalFile, whyIgnored } = REGISTRATIONS[host];
   const file = fileOf(scope, project, env);
   const isNew = !existsSync(file);
   const withHook = (text: string): string => {
@@ -20,7 +21,7 @@ export function registerHook(host: HostName, scope: Scope, project: Project, env
     const why = whyIgnored?.(edited);
     if (why)
       throw new UserError(
-        `${title} runs no hooks from ${file} and ignores all of it, because of this: ${why}. Nothing was changed: correct that file first.`,
+        `${HOST_FACTS[host].title} runs no hooks from ${file} and ignores all of it, because of this: ${why}. Nothing was changed: correct that file first.`,
       );
     return edited;
   };

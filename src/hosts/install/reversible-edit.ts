@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { readTextFile } from '../../common/files/json-file';
 import { writeTextFile } from '../../common/files/write-file';
-import { type Environment, mirrored, stateFolder } from '../../config/folders';
+import { mirrored, stateFolder } from '../../config/folders';
 
 type Edit = (text: string) => string;
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
-import { type Environment, homeFolder } from '../../config/folders';
 import type { Project } from '../../config/project';
 import { matchesWildcard } from '../../config/rule-syntax';
 import type { Action, FileAccess, ToolCall } from '../../policy/types';

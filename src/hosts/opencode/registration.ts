@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PACKAGE_ROOT } from '../../common/package-root';
-import { homeFolder } from '../../config/folders';
-import { isOurCommand } from '../install/command';
+import { homeFolder } from '../../common/environment';
+import { PACKAGE_ROOT } from '../../common/files/package-root';
+import { isOurCommand } from '../shared/our-command';
 import { ownFile } from '../shared/own-file';
 import type { Registration } from '../shared/types';
 
 const COMMAND_LINE = /^const COMMAND = (".*"|'');\r?$/m;
 
 export const opencodeRegistration: Registration = {
-  title: 'OpenCode',
   file(scope, project, env) {
     const own = join(env.XDG_CONFIG_HOME || join(homeFolder(env), '.config'), 'opencode');
     return join(scope === 'user' ? own : join(project.checkout, '.opencode'), 'plugins', 'orchestrator.js');

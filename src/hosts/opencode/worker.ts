@@ -1,11 +1,12 @@
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseJsonObject } from '../../common/files/json-file';
-import { PACKAGE_ROOT } from '../../common/package-root';
-import { ancestors, isInside } from '../../config/project';
+import { PACKAGE_ROOT } from '../../common/files/package-root';
+import { ancestors, isInside } from '../../common/files/paths';
+import type { AgentWork, HostRules, LocalSetup } from '../../contract/agent-work';
 import { mergeSettings, readSettings } from '../shared/settings-file';
 import { briefedPrompt, grantsOf, scratchFile, withoutVariables } from '../shared/worker/launching';
-import type { AgentPlace, AgentWork, HostRules, Launch, LocalSetup, WorkerAdapter } from '../shared/worker/types';
+import type { AgentPlace, Launch, WorkerAdapter } from '../shared/worker/types';
 import { pluginText } from './registration';
 import { OpencodeStreamReader } from './stream-reader';
 
@@ -22,7 +23,6 @@ const READING_AGENT = { mode: 'primary', permission: { edit: 'deny', bash: 'deny
 const SESSION_VARIABLE = /^OPENCODE(?:_PID|_PURE)?$/;
 
 export const opencodeWorker: WorkerAdapter = {
-  program: 'opencode',
   installHint: 'npm install --global opencode-ai',
   readRules,
   readSetup,

@@ -1,4 +1,4 @@
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import type { Project } from '../../config/project';
 
 /** Something in a host's own settings that keeps the hook from running. */

@@ -2,7 +2,7 @@ import type { JSONPath } from 'jsonc-parser';
 import { UserError } from '../../common/errors';
 import { editJson } from '../../common/files/json-edit';
 import { isRecord, parseJsonObject } from '../../common/files/json-file';
-import { isOurCommand } from '../install/command';
+import { isOurCommand } from './our-command';
 import { textAt } from './payload';
 import type { Registration } from './types';
 

@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { isInside, realPath } from '../../config/project';
+import { isInside, realPath } from '../../common/files/paths';
 
 /** A path from `folder` down, with `/` and links followed; empty if it lies elsewhere. */
 export function pathBelow(folder: string, path: string): string {

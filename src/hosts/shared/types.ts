@@ -1,4 +1,4 @@
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import type { Project } from '../../config/project';
 import type { Settings } from '../../config/schema';
 import type { Suggest } from '../../policy/messages';
@@ -59,8 +59,6 @@ export type Scope = 'project' | 'user';
 
 /** How the hook gets into one host's settings. */
 export interface Registration {
-  /** The host's name for people. */
-  title: string;
   file(scope: Scope, project: Project, env: Environment): string;
   /** The file's text with `command` registered once. `text` is empty when there is no file. */
   add(text: string, file: string, command: string): string;

@@ -1,9 +1,10 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import type { Environment } from '../../common/environment';
 import { messageOf, UserError } from '../../common/errors';
+import { ancestors } from '../../common/files/paths';
 import { examineDatabase, setAside, sqliteVersion } from '../../common/sqlite/health';
 import { networkFileSystem, USE_LOCAL_DISK } from '../../common/sqlite/local-disk';
-import { type Environment, stateFolder } from '../../config/folders';
-import { ancestors } from '../../config/project';
+import { stateFolder } from '../../config/folders';
 import { historyFile } from '../../hook/history/history';
 import { HISTORY_MIGRATIONS } from '../../hook/history/schema';
 import { dismissResidents } from '../../hook/resident/client';

@@ -1,13 +1,13 @@
 import { engines } from '../../../package.json';
+import type { Environment } from '../../common/environment';
 import { messageOf } from '../../common/errors';
 import { oneLine } from '../../common/text/plain';
-import type { Environment } from '../../config/folders';
+import { DEFAULT_HOST, HOST_FACTS } from '../../config/hosts';
 import { describeProblem, type LoadedSettings, loadSettings } from '../../config/layers';
 import type { Project } from '../../config/project';
 import type { Settings } from '../../config/schema';
 import { withExistingHistory } from '../../hook/history/history';
 import { unknownTools } from '../../hook/history/tallies';
-import { DEFAULT_HOST } from '../../hosts/hook-adapters';
 import { WORKER_ADAPTERS } from '../../hosts/workers';
 import { type Check, failed, passed, warned } from './check';
 import { checkDatabases } from './databases';
@@ -94,7 +94,7 @@ function checkEnvironment({ ORCHESTRATOR_DISABLED, ORCHESTRATOR_ROLE }: Environm
 
 async function checkWorker({ worker, delegation }: Settings, env: Environment): Promise<Check> {
   const { agent = DEFAULT_HOST } = worker;
-  const { program, installHint } = WORKER_ADAPTERS[agent];
+  const { program } = HOST_FACTS[agent];
   const run = await runBriefly(program, ['--version'], { cwd: '/', env, input: '' });
   if (!run.failed) return passed('worker', `${program} runs: ${oneLine(run.stdout, MAX_VERSION)}`);
   const why =
@@ -103,5 +103,9 @@ async function checkWorker({ worker, delegation }: Settings, env: Environment): 
       : `fails (${oneLine(run.stderr || String(run.shortMessage), MAX_VERSION)})`;
   // The hook works without it, so it is a failure only for someone who has chosen jobs.
   const isNeeded = worker.agent !== undefined || delegation.route === 'jobs' || run.code !== 'ENOENT';
-  return (isNeeded ? failed : warned)('worker', `${program} ${why}, so jobs cannot start agents`, `${installHint}`);
+  return (isNeeded ? failed : warned)(
+    'worker',
+    `${program} ${why}, so jobs cannot start agents`,
+    WORKER_ADAPTERS[agent].installHint,
+  );
 }

@@ -1,7 +1,8 @@
-import type { Environment } from '../../config/folders';
-import { isInside, type Project, realPath } from '../../config/project';
+import type { Environment } from '../../common/environment';
+import { isInside, realPath } from '../../common/files/paths';
+import { HOST_NAMES, type HostName } from '../../config/hosts';
+import type { Project } from '../../config/project';
 import { HOST_HEALTH } from '../../hosts/health';
-import { HOST_NAMES, type HostName } from '../../hosts/hook-adapters';
 import { hookCommand } from '../../hosts/install/command';
 import { type HookFile, hookFiles } from '../../hosts/install/installed';
 import { registerHook, unregisterHook } from '../../hosts/install/register';

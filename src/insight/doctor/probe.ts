@@ -1,11 +1,11 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { oneLine } from '../../common/text/plain';
-import type { Environment } from '../../config/folders';
+import type { HostName } from '../../config/hosts';
 import { writeSettings } from '../../config/write';
 import { HOST_HEALTH } from '../../hosts/health';
-import type { HostName } from '../../hosts/hook-adapters';
 import { runBriefly } from './run';
 
 const MAX_CAUSE = 400;

@@ -1,5 +1,5 @@
 import { execa, type Result } from 'execa';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 
 const TIMEOUT_MS = 20_000;
 

@@ -1,5 +1,5 @@
 import { dirname, extname } from 'node:path';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import type { Project } from '../../config/project';
 import { situationOf } from '../../hook/call/situation';
 import type { Places } from '../../policy/types';

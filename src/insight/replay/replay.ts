@@ -1,4 +1,4 @@
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import { findProject, type Project } from '../../config/project';
 import type { Settings } from '../../config/schema';
 import { type Moment, readTranscript, type TranscriptEntry } from '../../hosts/claude/transcript';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import { Refusal } from '../../contract/codes';
 import type { JobRecord } from '../../contract/records';
 import type { Submission } from '../../contract/submission';

@@ -1,8 +1,8 @@
 import type { Readable } from 'node:stream';
+import type { Environment } from '../../common/environment';
 import { secretsIn } from '../../common/secrets/environment';
 import { KEY_START, MAX_KEY_LENGTH } from '../../common/secrets/patterns';
 import { redact } from '../../common/secrets/redact';
-import type { Environment } from '../../config/folders';
 import type { AttemptEvent } from '../../contract/dispatcher';
 
 const MAX_HEAD = 1024 * 1024;

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, renameSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { messageOf } from '../../common/errors';
-import { PRIVATE_FOLDER } from '../../config/folders';
+import { PRIVATE_FOLDER } from '../../common/files/private';
 import { entryAt, removeFolder } from '../workspace/files';
 
 const oneAtATime = pLimit(1);

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Checkout, Commit } from '../../contract/changes';
 import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../../contract/dispatcher';
 import { endTree } from '../process/end-tree';
 import { Reaper } from '../process/watchdog';
-import { type Checkout, type Commit, type SnapshotStore, Workspace } from '../workspace';
+import type { SnapshotStore } from '../workspace/store';
+import { Workspace } from '../workspace/workspace';
 import { type AttemptFolders, attemptFolders } from './attempt-folders';
 import { discard } from './discard';
 import { Execution, type WorkerHost } from './execution';

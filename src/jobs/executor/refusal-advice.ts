@@ -1,9 +1,10 @@
 import { basename, relative, resolve } from 'node:path';
-import { homeFolder } from '../../config/folders';
-import { isInside } from '../../config/project';
+import { homeFolder } from '../../common/environment';
+import { isInside } from '../../common/files/paths';
 import { parseRule } from '../../config/rule-syntax';
+import type { HostRules } from '../../contract/agent-work';
 import { OUT_OF_REACH } from '../../contract/wording';
-import type { AgentPlace, HostRules } from '../../hosts/shared/worker/types';
+import type { AgentPlace } from '../../hosts/shared/worker/types';
 import { coversTool, pathMatcher, RULE_TOOLS } from '../../policy/rules';
 
 const FILE_TOOLS: string[] = [RULE_TOOLS.read, RULE_TOOLS.edit];

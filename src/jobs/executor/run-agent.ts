@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { withoutMiddle } from '../../common/text/plain';
+import { HOST_FACTS } from '../../config/hosts';
+import type { AgentWork } from '../../contract/agent-work';
 import { METERED_VARIABLE } from '../../hook/call/metered';
 import { hookCommand } from '../../hosts/install/command';
-import type { AgentPlace, AgentWork, Report } from '../../hosts/shared/worker/types';
+import type { AgentPlace, Report } from '../../hosts/shared/worker/types';
 import { WORKER_ADAPTERS } from '../../hosts/workers';
 import { runProcess } from '../process/run-process';
 import { followAgent, parseJson } from './follow-agent';
@@ -18,14 +20,8 @@ export async function runAgent(
   where: Pick<AgentPlace, 'top' | 'scratch' | 'protectedFolder'>,
   context: WorkContext,
 ): Promise<WorkOutcome> {
-  const {
-    program,
-    installHint,
-    sharesCallIds,
-    unreported = [],
-    launch,
-    reader: newReader,
-  } = WORKER_ADAPTERS[work.host];
+  const { program } = HOST_FACTS[work.host];
+  const { installHint, sharesCallIds, unreported = [], launch, reader: newReader } = WORKER_ADAPTERS[work.host];
   const { cwd, log } = context;
   const metered = join(where.scratch, 'metered');
   const place = {

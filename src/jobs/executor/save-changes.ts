@@ -1,5 +1,6 @@
 import { messageOf } from '../../common/errors';
-import type { Commit, Workspace } from '../workspace';
+import type { Commit } from '../../contract/changes';
+import type { Workspace } from '../workspace/workspace';
 
 const SAVING_SECONDS = 60;
 

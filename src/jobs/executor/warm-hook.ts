@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { join } from 'node:path';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import { residentFolder } from '../../hook/resident/address';
 import { startResident } from '../../hook/resident/start';
 import { installationId } from '../../hosts/install/command';

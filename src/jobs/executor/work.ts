@@ -1,4 +1,4 @@
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import type { Ending } from '../../contract/codes';
 import type { AttemptEvent, Outcome } from '../../contract/dispatcher';
 import type { Exit, ProcessRequest } from '../process/run-process';

@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { quote } from 'shlex';
-import { EXECUTABLE } from '../../common/package-root';
-import { type Environment, PRIVATE_FOLDER } from '../../config/folders';
+import type { Environment } from '../../common/environment';
+import { EXECUTABLE } from '../../common/files/package-root';
+import { PRIVATE_FOLDER } from '../../common/files/private';
 import type { AttemptSpec } from '../../contract/dispatcher';
 import { MARKER_VARIABLE } from '../../contract/marker';
 import { withoutVariables } from '../../hosts/shared/worker/launching';

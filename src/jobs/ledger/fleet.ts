@@ -1,6 +1,6 @@
 import type { statementCache } from '../../common/sqlite/database';
 import type { Ending } from '../../contract/codes';
-import type { Round } from '../engine/live/live-job';
+import type { Round } from '../../contract/records';
 
 /** Which worker machine has an attempt, and how much of what it sent is in the ledger. */
 export interface Claim {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { type Database, openDatabase, statementCache } from '../../common/sqlite/database';
-import { type Environment, stateFolder } from '../../config/folders';
+import { stateFolder } from '../../config/folders';
 import type { AttemptRecord, JobRecord, TaskRecord } from '../../contract/records';
 import { FleetLedger } from './fleet';
 import { ATTEMPT_COLUMNS, fromRow, JOB_COLUMNS, parametersOf, type Row, TASK_COLUMNS } from './rows';

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../config/folders';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../common/files/private';
 
 /** The folder of a run's logs, in the state folder. */
 export function runFolder(state: string, runId: string): string {

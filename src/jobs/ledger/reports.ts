@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { codeOf } from '../../common/errors';
 import { connect } from '../../common/sqlite/binding';
-import { type Environment, stateFolder } from '../../config/folders';
+import { stateFolder } from '../../config/folders';
 import { Ledger, ledgerFile } from './ledger';
 
 /** The folder of each run that is under way. A coordinator that died leaves unfinished jobs, and those don't count. */

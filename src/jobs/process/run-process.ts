@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
-import type { Environment } from '../../config/folders';
+import type { Environment } from '../../common/environment';
 import { endTree } from './end-tree';
 import { readProcesses } from './table';
 import type { Reaper } from './watchdog';

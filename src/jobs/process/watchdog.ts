@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { execa } from 'execa';
-import { bundlePath } from '../../common/package-root';
+import { bundlePath } from '../../common/files/package-root';
 import type { TreeIdentity } from './tree';
 
 export type ReaperMessage = { watch: TreeIdentity } | { forget: string };

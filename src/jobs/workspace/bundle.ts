@@ -7,8 +7,9 @@ import { pipeline } from 'node:stream/promises';
 import { writeFileSync } from 'atomically';
 import { execa } from 'execa';
 import { UserError } from '../../common/errors';
+import { withoutRepositoryVariables } from '../../common/git';
 import type { Commit } from '../../contract/changes';
-import { asLines, GitError, quoted, withoutRepositoryVariables } from './git';
+import { asLines, GitError, quoted } from './git';
 import type { Repository } from './repository';
 
 const MAX_BUNDLE_GIB = 4;

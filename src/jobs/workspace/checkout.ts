@@ -1,16 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { realpath } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { asRecords, Git, GitError, readable, withoutRepositoryVariables } from './git';
+import type { Checkout } from '../../contract/changes';
+import { Git, GitError, readable } from './git';
 
 const NOT_IGNORED = 1;
-
-/** A git working tree, and a place in it. */
-export interface Checkout {
-  top: string;
-  /** The folder that was asked about, relative to `top`; empty at the top. */
-  prefix: string;
-}
 
 /** Where a checkout keeps its history. */
 export interface Source {
@@ -39,16 +32,6 @@ export async function findCheckout(cwd: string): Promise<Checkout | undefined> {
 export async function isIgnored({ top, prefix }: Checkout): Promise<boolean> {
   const git = new Git({ cwd: join(top, prefix), answers: [NOT_IGNORED] });
   return prefix !== '' && (await git.run('check-ignore', '.')) !== '';
-}
-
-/** Those of a folder's files that git ignores. */
-export function ignoredAmong(folder: string, names: string[]): string[] {
-  if (names.length === 0) return [];
-  const options = { cwd: folder, input: asRecords(names), env: withoutRepositoryVariables(process.env) };
-  const { stdout } = spawnSync('git', ['check-ignore', '-z', '--stdin'], options);
-  return String(stdout ?? '')
-    .split('\0')
-    .slice(0, -1);
 }
 
 /** Asks git where a checkout keeps its history. */

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { UserError } from '../../common/errors';
+import { withoutRepositoryVariables } from '../../common/git';
 import { newSecret } from '../../contract/ids';
 import { MARKER_VARIABLE } from '../../contract/marker';
 import { endTree } from '../process/end-tree';
@@ -11,14 +12,6 @@ type Ended = { code?: number | string; stdout: string; stderr: string; message?:
 
 // Not execa, which adds 2 ms to each of the twenty calls that a task makes.
 const runFile = promisify(execFile);
-
-/** Git's variables that say how to run or to connect. The others can name a repository or change its output. */
-const HARMLESS = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_|VALUE_)|EXEC_PATH|CEILING_|SSH|SSL_|ASKPASS|LFS_)/;
-
-/** An environment for our own calls, in which git finds its repository from the folder that it runs in. */
-export function withoutRepositoryVariables(env: Env): Env {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith('GIT_') || HARMLESS.test(name)));
-}
 
 /** What a call of git may be given. */
 export interface GitOptions {

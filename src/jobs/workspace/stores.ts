@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { PRIVATE_FOLDER } from '../../config/folders';
-import { type Checkout, SnapshotStore } from './index';
+import { PRIVATE_FOLDER } from '../../common/files/private';
+import type { Checkout } from '../../contract/changes';
+import { SnapshotStore } from './store';
 
 /** Gives each checkout's snapshot store, in the state folder. */
 export function snapshotStores(state: string): (checkout: Checkout) => SnapshotStore {

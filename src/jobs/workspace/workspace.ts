@@ -1,7 +1,7 @@
 import { mkdir, readdir } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
 import { UserError } from '../../common/errors';
-import { isInside } from '../../config/project';
+import { isInside } from '../../common/files/paths';
 import type { Applied, Change, Commit } from '../../contract/changes';
 import { applyChange } from './apply';
 import { removeFolder } from './files';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Hono, type MiddlewareHandler } from 'hono';
-import { bundlePath } from '../../common/package-root';
+import { bundlePath } from '../../common/files/package-root';
 import { Refusal } from '../../contract/codes';
 import type { Viewers } from './routing/viewers';
 

@@ -1,7 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Environment, stateFolder } from '../../config/folders';
+import type { Environment } from '../../common/environment';
+import { stateFolder } from '../../config/folders';
 
 /** Where the running coordinator is. Only the person can read it. */
 export interface Address {

@@ -4,11 +4,13 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { version } from '../../../package.json';
 import { Connection } from '../../client/connection';
+import type { Environment } from '../../common/environment';
 import { messageOf, UserError } from '../../common/errors';
-import { bundlePath } from '../../common/package-root';
+import { bundlePath } from '../../common/files/package-root';
+import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../common/files/private';
 import { forEachLine } from '../../common/text/lines';
 import { API_PREFIX } from '../../config/api-access';
-import { type Environment, PRIVATE_FILE, PRIVATE_FOLDER, stateFolder } from '../../config/folders';
+import { stateFolder } from '../../config/folders';
 import { newSecret } from '../../contract/ids';
 import { type Address, proofOf, readAddress } from './address';
 

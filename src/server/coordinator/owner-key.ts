@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { UserError } from '../../common/errors';
 import { readTextFile } from '../../common/files/json-file';
 import { writeTextFile } from '../../common/files/write-file';
 import { KEY_ERROR, KEY_SHAPE } from '../../config/api-access';
-import { type Environment, stateFolder } from '../../config/folders';
+import { stateFolder } from '../../config/folders';
 import type { Settings } from '../../config/schema';
 import { newKey } from '../../contract/ids';
 

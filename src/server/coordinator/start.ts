@@ -3,11 +3,13 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { version } from '../../../package.json';
+import type { Environment } from '../../common/environment';
 import { messageOf, UserError } from '../../common/errors';
+import { PRIVATE_FOLDER } from '../../common/files/private';
 import { writeTextFile } from '../../common/files/write-file';
 import { requireLocalDisk } from '../../common/sqlite/local-disk';
 import { takeLock } from '../../common/sqlite/lock';
-import { type Environment, PRIVATE_FOLDER, stateFolder } from '../../config/folders';
+import { stateFolder } from '../../config/folders';
 import { loadSettings } from '../../config/layers';
 import { findProject } from '../../config/project';
 import { newKey } from '../../contract/ids';
@@ -90,7 +92,7 @@ export async function startCoordinator(options: CoordinatorOptions): Promise<str
   );
   await recovered;
   writeTextFile(addressFile(env), JSON.stringify(address), { isPrivate: true });
-  prune(engine, folder, KEEP_DAYS, false).catch((error) =>
+  prune(engine.services, folder, KEEP_DAYS, false).catch((error) =>
     console.error(`old runs could not be pruned: ${messageOf(error)}`),
   );
   return urls.shown;

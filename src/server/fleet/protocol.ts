@@ -1,9 +1,9 @@
 // What a coordinator and its worker machines say to each other. Both run the same version.
 import * as z from 'zod';
+import type { Change } from '../../contract/changes';
 import { CODES } from '../../contract/codes';
 import type { AttemptEvent, AttemptSpec, Outcome } from '../../contract/dispatcher';
 import { MEASURES } from '../../contract/usage';
-import type { Change } from '../../jobs/workspace';
 import type { SideFiles } from '../../jobs/workspace/bundle';
 
 /** How many commits a worker keeps of one repository, and names when it asks for another. */

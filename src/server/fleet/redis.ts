@@ -1,6 +1,6 @@
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
+import type { Environment } from '../../common/environment';
 import { codeOf, messageOf, UserError } from '../../common/errors';
-import type { Environment } from '../../config/folders';
 import { MAX_DEPTH } from '../../config/limits';
 
 const CONNECT_MS = 5000;

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { findCheckout, SnapshotStore } from '../../../src/jobs/workspace';
-import { withoutRepositoryVariables } from '../../../src/jobs/workspace/git';
+import { withoutRepositoryVariables } from '../../../src/common/git';
+import { findCheckout } from '../../../src/jobs/workspace/checkout';
+import { SnapshotStore } from '../../../src/jobs/workspace/store';
 import { contents, Project } from './project';
 
 const TWO_FOLDERS = 'mkdir in out; echo a >in/a; echo b >out/b; echo c >out/c; save';

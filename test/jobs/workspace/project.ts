@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { SnapshotStore, Workspace } from '../../../src/jobs/workspace';
 import { removeFolder } from '../../../src/jobs/workspace/files';
+import { SnapshotStore } from '../../../src/jobs/workspace/store';
+import { Workspace } from '../../../src/jobs/workspace/workspace';
 import { Scratch } from '../../support/scratch';
 
 export const NEVER = new AbortController().signal;

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { SnapshotStore } from '../../../src/jobs/workspace';
+import { SnapshotStore } from '../../../src/jobs/workspace/store';
 import { Project } from './project';
 
 const AGE_STORE = 'find . -exec touch -t 200101010000 {} +';

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Workspace } from '../../../src/jobs/workspace';
 import { removeFolder } from '../../../src/jobs/workspace/files';
+import { Workspace } from '../../../src/jobs/workspace/workspace';
 import { contents, NEVER, Project } from './project';
 
 const SETUP = 'echo 1 >a; echo 1 >b; save';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { jsonOption } from '../../arguments';
+import { jsonOption } from '../../shared/arguments';
 import type { DoctorOptions } from '../doctor';
 
 export function doctorCommand(program: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { jsonOption, numberOption } from '../../arguments';
+import { jsonOption, numberOption } from '../../shared/arguments';
 import type { LogOptions } from '../log';
 
 const LIMIT = { min: 1, max: 100_000, fallback: 100 };

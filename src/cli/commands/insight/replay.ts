@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { jsonOption, levelOption } from '../../arguments';
+import { jsonOption, levelOption } from '../../shared/arguments';
 import type { ReplayOptions } from '../replay';
 
 export function replayCommand(program: Command): void {

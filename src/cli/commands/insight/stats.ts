@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { jsonOption, numberOption } from '../../arguments';
+import { jsonOption, numberOption } from '../../shared/arguments';
 
 const DAYS_KEPT = 30;
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { LIMITS, MAX_DEPTH } from '../../../config/limits';
-import { hostOption, jsonOption, numberOption } from '../../arguments';
+import { hostOption, jsonOption, numberOption } from '../../shared/arguments';
 import type { DelegateOptions } from '../delegate';
 
 export function delegateCommand(program: Command): void {

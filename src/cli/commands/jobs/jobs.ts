@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { jsonOption, numberOption, requirePartner } from '../../arguments';
+import { jsonOption, numberOption, requirePartner } from '../../shared/arguments';
 
 type Actions = typeof import('../jobs');
 

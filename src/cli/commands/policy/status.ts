@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { jsonOption } from '../../arguments';
+import { jsonOption } from '../../shared/arguments';
 
 export function statusCommand(program: Command): void {
   program

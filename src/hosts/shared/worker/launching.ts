@@ -1,11 +1,12 @@
 import { delimiter, join } from 'node:path';
+import type { Environment } from '../../../common/environment';
+import { isInside } from '../../../common/files/paths';
 import { writeTextFile } from '../../../common/files/write-file';
-import type { Environment } from '../../../config/folders';
-import { isInside } from '../../../config/project';
 import { parseRule } from '../../../config/rule-syntax';
+import type { AgentWork } from '../../../contract/agent-work';
 import { RULE_TOOLS } from '../../../policy/rules';
 import { pathBelow } from '../path-below';
-import type { AgentPlace, AgentWork } from './types';
+import type { AgentPlace } from './types';
 
 /** Every agent may delegate, and follow the jobs that it has made. */
 export const OWN_COMMANDS = [

@@ -1,9 +1,11 @@
 // What a project forbids, for hosts that read nothing of a folder that they don't trust.
 import { z } from 'zod';
+import { homeFolder } from '../../../common/environment';
 import { messageOf } from '../../../common/errors';
-import { homeFolder } from '../../../config/folders';
-import { ancestors, findProject, isInside, realPath, repositoryTop } from '../../../config/project';
-import type { AgentWork, WorkerAdapter } from './types';
+import { ancestors, isInside, realPath } from '../../../common/files/paths';
+import { findProject, repositoryTop } from '../../../config/project';
+import type { AgentWork } from '../../../contract/agent-work';
+import type { WorkerAdapter } from './types';
 
 /** A list of names in a settings file. */
 export const NAMES = z.array(z.string()).default([]);

@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import type { Environment } from '../../../config/folders';
+import type { Environment } from '../../../common/environment';
+import { ignoredAmong } from '../../../common/git';
+import { HOST_NAMES } from '../../../config/hosts';
+import type { Change } from '../../../contract/changes';
 import { Refusal } from '../../../contract/codes';
 import { changeBetween, type JobRecord } from '../../../contract/records';
 import { someOf } from '../../../contract/wording';
-import { HOST_NAMES } from '../../../hosts/hook-adapters';
 import { readHostRules, WORKER_ADAPTERS } from '../../../hosts/workers';
-import { type Change, ignoredAmong, type SnapshotStore } from '../../workspace';
+import type { SnapshotStore } from '../../workspace/store';
 import type { Services } from '../live/services';
 import { changeOf, type Which, workedInPlace } from './changes';
 import { unappliedBefore, withUnapplied } from './unapplied';

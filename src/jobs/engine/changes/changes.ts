@@ -1,6 +1,7 @@
+import type { Change } from '../../../contract/changes';
 import { type Code, Refusal } from '../../../contract/codes';
 import { changeBetween, type JobRecord } from '../../../contract/records';
-import type { Change, SnapshotStore } from '../../workspace';
+import type { SnapshotStore } from '../../workspace/store';
 import type { Services } from '../live/services';
 
 type Sources = Pick<Services, 'ledger' | 'storeOf'>;

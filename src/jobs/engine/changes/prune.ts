@@ -1,17 +1,17 @@
 import { rm } from 'node:fs/promises';
+import type { Checkout } from '../../../contract/changes';
 import type { JobRecord } from '../../../contract/records';
 import { attemptFolders, attemptsWithFolders } from '../../executor/attempt-folders';
 import { discard } from '../../executor/discard';
 import { runFolder } from '../../ledger/logs';
-import type { Checkout } from '../../workspace';
-import type { Engine } from '../run/engine';
+import type { Services } from '../live/services';
 import { changesOf } from './changes';
 
 const DAY_MS = 86_400_000;
 
 /** Removes runs that ended long enough ago. One with changes that were never applied goes only with `evenUnapplied`. */
 export async function prune(
-  { services }: Engine,
+  services: Services,
   state: string,
   olderThanDays: number,
   evenUnapplied: boolean,

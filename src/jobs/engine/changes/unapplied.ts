@@ -1,6 +1,7 @@
+import type { Commit } from '../../../contract/changes';
 import { changeBetween, type JobRecord } from '../../../contract/records';
 import type { Ledger } from '../../ledger/ledger';
-import type { Commit, SnapshotStore } from '../../workspace';
+import type { SnapshotStore } from '../../workspace/store';
 
 /** The jobs that `job` builds on and that applying it would bring too. */
 export function unappliedBefore(job: JobRecord, ledger: Ledger): JobRecord[] {

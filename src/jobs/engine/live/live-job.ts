@@ -1,23 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import type { Environment } from '../../../config/folders';
+import type { Environment } from '../../../common/environment';
 import type { Ending } from '../../../contract/codes';
-import type { AttemptRecord, JobRecord, TaskRecord } from '../../../contract/records';
-import type { Amounts } from '../../../contract/usage';
+import type { AttemptRecord, JobRecord, Round, TaskRecord } from '../../../contract/records';
 import type { Ledger } from '../../ledger/ledger';
 import { Budget } from './budget';
 import type { Clock } from './clock';
 import type { LiveAttempt } from './live-attempt';
-
-/** A job's start, or its latest retry: the point that its limits count from. */
-export interface Round {
-  /** By the wall clock, which alone spans two coordinators. */
-  since: number;
-  secondsBefore: number;
-  usedBefore: Amounts;
-  /** Why it was stopping, if it was. */
-  stop?: Ending;
-}
 
 /** A job while it runs: its place in the tree, its share of the budget, and the reasons that it has to stop. */
 export class LiveJob {

@@ -1,6 +1,7 @@
+import type { Checkout } from '../../../contract/changes';
 import type { Dispatcher } from '../../../contract/dispatcher';
 import type { Ledger } from '../../ledger/ledger';
-import type { Checkout, SnapshotStore } from '../../workspace';
+import type { SnapshotStore } from '../../workspace/store';
 import type { Clock } from './clock';
 
 /** What the lifecycle needs from outside. */

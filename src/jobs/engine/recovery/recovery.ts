@@ -1,4 +1,4 @@
-import type { Environment } from '../../../config/folders';
+import type { Environment } from '../../../common/environment';
 import type { Ending } from '../../../contract/codes';
 import { type AttemptRecord, changeBetween, type JobRecord } from '../../../contract/records';
 import { addUnknown, type Measure } from '../../../contract/usage';

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Environment } from '../../../config/folders';
+import type { Environment } from '../../../common/environment';
 import type { JobRecord, TaskRecord } from '../../../contract/records';
 import { addAmounts } from '../../../contract/usage';
 import type { LiveAttempt } from '../live/live-attempt';

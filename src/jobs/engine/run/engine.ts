@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { Environment } from '../../../config/folders';
+import type { Environment } from '../../../common/environment';
 import type { Ending } from '../../../contract/codes';
 import type { Outcome } from '../../../contract/dispatcher';
 import type { AttemptRecord, JobRecord, TaskRecord, TaskSpec } from '../../../contract/records';

@@ -1,8 +1,8 @@
 import { messageOf } from '../../../common/errors';
+import type { Change } from '../../../contract/changes';
 import type { Ending } from '../../../contract/codes';
 import { changeBetween, type TaskRecord } from '../../../contract/records';
 import { conflictEnding } from '../../../contract/wording';
-import type { Change } from '../../workspace';
 import { keepChanges } from '../changes/keep-changes';
 import { endWithMaker, type LiveJob } from '../live/live-job';
 import { prevailing } from '../live/precedence';

@@ -1,11 +1,11 @@
 import { messageOf } from '../../../common/errors';
+import type { Commit } from '../../../contract/changes';
 import type { Ending } from '../../../contract/codes';
 import type { Outcome } from '../../../contract/dispatcher';
 import { newId, newSecret } from '../../../contract/ids';
 import { type AttemptRecord, changeBetween, type TaskRecord, type TaskSpec } from '../../../contract/records';
 import { workersAt } from '../../../contract/recursion';
 import { conflictEnding, unverifiedNote } from '../../../contract/wording';
-import type { Commit } from '../../workspace';
 import { pause } from '../live/clock';
 import type { LiveJob } from '../live/live-job';
 import { prevailing } from '../live/precedence';

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
+import type { Environment } from '../../../common/environment';
 import { messageOf } from '../../../common/errors';
-import type { Environment } from '../../../config/folders';
+import type { Commit } from '../../../contract/changes';
 import { Refusal } from '../../../contract/codes';
 import { newId } from '../../../contract/ids';
 import { type AttemptRecord, type JobRecord, PLANNER_ID, type TaskSpec, type Terms } from '../../../contract/records';
 import { detectCircularReference, validateDepth } from '../../../contract/recursion';
 import type { Submission, TaskInput } from '../../../contract/submission';
 import { noUsage } from '../../../contract/usage';
-import type { Commit } from '../../workspace';
 import { withUnapplied } from '../changes/unapplied';
 import type { LiveAttempt } from '../live/live-attempt';
 import type { LiveJob } from '../live/live-job';

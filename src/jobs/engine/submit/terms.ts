@@ -1,16 +1,18 @@
 import { statSync } from 'node:fs';
+import type { Environment } from '../../../common/environment';
 import { messageOf } from '../../../common/errors';
-import type { Environment } from '../../../config/folders';
+import { realPath } from '../../../common/files/paths';
+import { DEFAULT_HOST } from '../../../config/hosts';
 import { loadSettings } from '../../../config/layers';
 import { BUDGET_LIMITS, JOB_LIMITS, mapLimits } from '../../../config/limits';
-import { findProject, realPath } from '../../../config/project';
+import { findProject } from '../../../config/project';
+import type { Checkout } from '../../../contract/changes';
 import { Refusal } from '../../../contract/codes';
 import type { Terms } from '../../../contract/records';
 import { workersAt } from '../../../contract/recursion';
 import type { JobConfig } from '../../../contract/submission';
-import { DEFAULT_HOST } from '../../../hosts/hook-adapters';
 import { readHostRules } from '../../../hosts/workers';
-import { type Checkout, findCheckout, isIgnored } from '../../workspace';
+import { findCheckout, isIgnored } from '../../workspace/checkout';
 
 /** A root job's terms: what the owner asks for, over the settings of the project that it runs in. */
 export async function rootTerms(config: JobConfig, folder: string, env: Environment): Promise<Terms> {

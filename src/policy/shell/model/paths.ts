@@ -1,5 +1,6 @@
+import { MAX_PATH_LENGTH } from '../../../config/limits';
 import type { Outcome } from './program';
-import { MAX_PATH_LENGTH, type ShellPart } from './types';
+import type { ShellPart } from './types';
 import type { Word } from './words';
 
 /** Where the line has moved to: empty at its start, `null` once that can't be known. */

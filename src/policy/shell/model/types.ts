@@ -42,6 +42,3 @@ export interface ShellPart {
 export const ONE_COMPUTED_WORD = '\0';
 
 export type ShellDialect = 'bash' | 'powershell';
-
-/** No real path is longer. */
-export const MAX_PATH_LENGTH = 4096;

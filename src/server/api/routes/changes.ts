@@ -1,7 +1,7 @@
 import { createReadStream, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { PRIVATE_FOLDER } from '../../../config/folders';
+import { PRIVATE_FOLDER } from '../../../common/files/private';
 import { newId } from '../../../contract/ids';
 import { appliedSchema, changesSchema, jobStatusSchema } from '../../../contract/job-schemas';
 import { environmentSchema } from '../../../contract/submission';

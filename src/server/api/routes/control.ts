@@ -52,7 +52,8 @@ export const CONTROL_ROUTES = [
     only: 'owner',
     body: z.strictObject({ older_than_days: z.number().min(0).default(0), unapplied: z.boolean().default(false) }),
     reply: prunedSchema,
-    handle: ({ engine, coordinator, body }) => prune(engine, coordinator.folder, body.older_than_days, body.unapplied),
+    handle: ({ engine, coordinator, body }) =>
+      prune(engine.services, coordinator.folder, body.older_than_days, body.unapplied),
   }),
   route({
     method: 'post',

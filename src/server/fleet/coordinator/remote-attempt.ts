@@ -1,9 +1,9 @@
+import type { Change, Commit } from '../../../contract/changes';
 import type { Ending } from '../../../contract/codes';
 import type { AttemptContext, Outcome, RunningAttempt } from '../../../contract/dispatcher';
 import { newId } from '../../../contract/ids';
 import { AGENT_MEASURES } from '../../../jobs/engine/recovery/recovery';
 import type { Ledger } from '../../../jobs/ledger/ledger';
-import type { Change, Commit } from '../../../jobs/workspace';
 import type { Answer, Heartbeat, News, Order, RemoteSpec, Report } from '../protocol';
 
 // A heartbeat waits for news this share of the lease, which leaves the rest for an outage.

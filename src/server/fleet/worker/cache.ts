@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { type Commit, SnapshotStore } from '../../../jobs/workspace';
+import type { Commit } from '../../../contract/changes';
 import { readBundle, type SideFiles, writeBundle, writeSideFiles } from '../../../jobs/workspace/bundle';
 import { asLines } from '../../../jobs/workspace/git';
 import type { Repository } from '../../../jobs/workspace/repository';
+import { SnapshotStore } from '../../../jobs/workspace/store';
 import { MAX_KEPT_COMMITS } from '../protocol';
 import type { Link } from './link';
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
+import type { Environment } from '../../../common/environment';
 import { messageOf } from '../../../common/errors';
 import { redact } from '../../../common/secrets/redact';
-import type { Environment } from '../../../config/folders';
+import type { Commit } from '../../../contract/changes';
 import type { Dispatcher, Outcome, RunningAttempt } from '../../../contract/dispatcher';
-import type { Commit } from '../../../jobs/workspace';
 import type { Answer, Grant, Order } from '../protocol';
 import type { Cache } from './cache';
 import type { Link } from './link';

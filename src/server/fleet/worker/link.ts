@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import type { Connection } from '../../../client/connection';
 import { UserError } from '../../../common/errors';
-import type { Commit } from '../../../jobs/workspace';
+import type { Commit } from '../../../contract/changes';
 import { saveBundle } from '../../../jobs/workspace/bundle';
 import { TRANSFER_MS } from '../../coordinator/remote';
 import type { News, Order, Report } from '../protocol';

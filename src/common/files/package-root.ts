@@ -1,8 +1,11 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { ancestors } from './paths';
 
-/** The installed package's folder. This file and every bundle lie one folder below it. */
-export const PACKAGE_ROOT = dirname(import.meta.dirname);
+/** The package's folder, whether this code runs from a bundle or, in a test, from its source. */
+export const PACKAGE_ROOT =
+  ancestors(import.meta.dirname).find((folder) => existsSync(join(folder, 'package.json'))) ?? '.';
 
 /** The `orchestrator` executable. */
 export const EXECUTABLE = join(PACKAGE_ROOT, 'bin', 'orchestrator.js');

@@ -1,7 +1,7 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import { type Limit, rangeError } from '../config/limits';
-import { LEVELS } from '../config/schema';
-import { HOST_NAMES } from '../hosts/hook-adapters';
+import { HOST_NAMES } from '../../config/hosts';
+import { type Limit, rangeError } from '../../config/limits';
+import { LEVELS } from '../../config/schema';
 
 export function hostOption(flags = '--host <name>', description = 'the assistant'): Option {
   return new Option(flags, description).choices(HOST_NAMES).argParser(anyCase(HOST_NAMES));

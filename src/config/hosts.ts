@@ -1,0 +1,36 @@
+/** What the settings, the policy and the launcher must know of a host. All else about it is in `src/hosts/NAME/`. */
+interface HostFacts {
+  /** Its name for people. */
+  title: string;
+  program: string;
+  /** How its own variables' names start. The launcher passes these variables to the resident process. */
+  variablePrefix: string;
+  /** The variables that change which settings it reads. */
+  settingsVariables: RegExp;
+}
+
+export const HOST_NAMES = ['claude', 'codex', 'copilot', 'opencode', 'gemini'] as const;
+export type HostName = (typeof HOST_NAMES)[number];
+export const DEFAULT_HOST: HostName = 'claude';
+
+export const HOST_FACTS: Record<HostName, HostFacts> = {
+  claude: { title: 'Claude Code', program: 'claude', variablePrefix: 'CLAUDE', settingsVariables: /^CLAUDE_CONFIG/ },
+  codex: { title: 'Codex', program: 'codex', variablePrefix: 'CODEX_', settingsVariables: /^CODEX_HOME$/ },
+  copilot: {
+    title: 'GitHub Copilot CLI',
+    program: 'copilot',
+    variablePrefix: 'COPILOT_',
+    settingsVariables: /^COPILOT_HOME$/,
+  },
+  opencode: {
+    title: 'OpenCode',
+    program: 'opencode',
+    variablePrefix: 'OPENCODE',
+    settingsVariables: /^OPENCODE_CONFIG/,
+  },
+  gemini: { title: 'Gemini CLI', program: 'gemini', variablePrefix: 'GEMINI_', settingsVariables: /^GEMINI_CLI_HOME$/ },
+};
+
+export function isHostName(name: string): name is HostName {
+  return Object.hasOwn(HOST_FACTS, name);
+}
