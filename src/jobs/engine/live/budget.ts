@@ -7,17 +7,16 @@ const TOLERANCE = 1e-9;
 /** One job's share of the run's budget. What it spends, every job above it spends too. */
 export class Budget {
   private readonly chain: Budget[];
-  /** A job that is run again gets its limits anew, on top of this. */
-  private readonly usedBefore: Amounts;
 
   constructor(
     private readonly limits: Amounts,
     private readonly usage: Usage,
+    /** What the job had used before its latest retry. Its limits count from there. */
+    private readonly usedBefore: Amounts,
     private readonly onExhausted: (ending: Ending) => void,
     parent?: Budget,
   ) {
     this.chain = [this, ...(parent?.chain ?? [])];
-    this.usedBefore = { ...usage.amounts };
   }
 
   /** Takes one of a measure that is asked for in advance, and so is exact. A refusal stops the job that is out. */

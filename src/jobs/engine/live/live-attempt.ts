@@ -47,7 +47,7 @@ export class LiveAttempt {
       report: (event) => this.receive(event),
       saveUsage: () => job.saveUsage(this.services.ledger, this.record),
     });
-    // After a restart, taking it up may be what shows the budget to be spent.
+    // An attempt that is resumed after a restart may belong to a job that has stopped already.
     if (job.signal.aborted) abort();
     const outcome = await this.worker.outcome;
     job.signal.removeEventListener('abort', abort);

@@ -14,8 +14,6 @@ export class LiveJob {
   readonly stops: Ending[] = [];
   readonly budget: Budget;
   readonly tasks = new Map<string, TaskRecord>();
-  /** By task, the attempts that an earlier coordinator left open, with the child job of a `delegate` task. */
-  readonly interrupted = new Map<string, { attempt: AttemptRecord; child?: LiveJob }>();
   readonly progress = { running: 0, ended: 0, ok: 0 };
   /** Changes join `head` one at a time. */
   readonly exclusively = pLimit(1);
@@ -38,11 +36,8 @@ export class LiveJob {
     readonly round?: Round,
   ) {
     const { usage, terms } = record;
-    const { amounts } = usage;
-    // A budget counts from what its usage holds as it is made.
-    usage.amounts = round?.usedBefore ?? amounts;
-    this.budget = new Budget(terms.budget, usage, (ending) => this.stop(ending), parent?.budget);
-    usage.amounts = amounts;
+    const usedBefore = round?.usedBefore ?? { ...usage.amounts };
+    this.budget = new Budget(terms.budget, usage, usedBefore, (ending) => this.stop(ending), parent?.budget);
     this.startedAt = clock.now() - (round ? Math.max(0, Date.now() - round.since) : 0);
     this.secondsBefore = round?.secondsBefore ?? record.wallSeconds;
     setMaxListeners(0, this.signal);

@@ -10,7 +10,16 @@ export class Pool {
 
   /** Runs `work` in a slot; gives `undefined` if `signal` aborts before one is free. */
   async use<Result>(size: number, signal: AbortSignal, work: () => Promise<Result>): Promise<Result | undefined> {
-    if (!(await this.enter(size, signal))) return undefined;
+    return (await this.enter(size, signal)) ? this.leaveAfter(work) : undefined;
+  }
+
+  /** Gives a slot to work that is running already, even if none is free. */
+  reclaim<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.busy += 1;
+    return this.leaveAfter(work);
+  }
+
+  private async leaveAfter<Result>(work: () => Promise<Result>): Promise<Result> {
     try {
       return await work();
     } finally {

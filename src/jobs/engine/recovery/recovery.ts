@@ -7,7 +7,7 @@ import { keepChanges } from '../changes/keep-changes';
 import type { Services } from '../live/services';
 import type { Engine } from '../run/engine';
 import { firstFailure } from '../run/run-job';
-import { carryOn } from './resume-remote-runs';
+import { resumeRemoteRuns } from './resume-remote-runs';
 
 const LOST: Ending = { code: 'worker_lost', message: 'the coordinator ended before it did' };
 
@@ -20,7 +20,7 @@ export type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Saved>
 /** Settles what an earlier coordinator left unfinished. Work on other machines goes on; local work ends as lost. */
 export async function recover(engine: Engine, env: Environment, salvage: Salvage): Promise<void> {
   const { services } = engine;
-  if (services.remote) await carryOn(engine, env);
+  if (services.remote) resumeRemoteRuns(engine, env);
   const lost = services.ledger.unfinishedJobs().filter(({ id }) => !engine.jobs.has(id));
   await Promise.all(lost.map((job) => recoverJob(job, services, salvage)));
 }

@@ -1,78 +1,84 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Environment } from '../../../common/environment';
-import type { JobRecord, TaskRecord } from '../../../contract/records';
-import { addAmounts } from '../../../contract/usage';
+import type { AttemptRecord, JobRecord, TaskRecord } from '../../../contract/records';
 import type { LiveAttempt } from '../live/live-attempt';
 import { LiveJob } from '../live/live-job';
+import { attemptWithChild, outcomeOfChild } from '../run/delegated-attempt';
 import type { Engine } from '../run/engine';
-import { runTask } from '../run/run-task';
+import { runTask, type Tried } from '../run/run-task';
+import { runWorkerAttempt, workerAttempt } from '../run/worker-attempt';
+
+/** An attempt that an earlier coordinator left open. */
+interface OpenAttempt {
+  task: TaskRecord;
+  attempt: AttemptRecord;
+  outcome(): Promise<Tried['outcome']>;
+}
 
 interface Restart {
   engine: Engine;
   env: Environment;
-  /** Settles once every interrupted attempt has its slot again, so that no new one takes it. */
-  allBack: Promise<void>;
+  /** Each job comes after those below it. */
+  restored: { job: LiveJob; open: OpenAttempt[] }[];
 }
 
 /**
- * Goes on with the runs that an earlier coordinator left with remote workers, which need nothing that it took with
- * it. Each interrupted attempt passes through `runTask` again as itself, where its worker finds it.
+ * Goes on with the runs that an earlier coordinator left with remote workers. All open attempts are restored before
+ * any job is launched, so that no new attempt takes the slot of one that is still running.
  */
-export async function carryOn(engine: Engine, env: Environment): Promise<void> {
+export function resumeRemoteRuns(engine: Engine, env: Environment): void {
   const { ledger } = engine.services;
-  let release = (): void => undefined;
-  const allBack = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  const restart = { engine, env, allBack };
-  let left = ledger.unfinishedJobs().filter((job) => ledger.fleet.roundOf(job.id));
-  for (const root of left.filter((job) => !job.parentJobId)) revive(restart, root);
-  // A worker's child needs its maker, which is running one turn after its own job is.
-  while (left.length > 0) {
-    await nextTurn();
-    const makers = new Map([...engine.attempts.values()].map((attempt) => [attempt.record.id, attempt]));
-    const makerOf = (job: JobRecord): LiveAttempt | undefined => makers.get(job.parentAttemptId ?? '');
-    const made = left.filter(makerOf);
-    for (const job of made) revive(restart, job, makerOf(job)?.job, makerOf(job));
-    left = made.length > 0 ? left.filter((job) => !makerOf(job)) : [];
+  const restart: Restart = { engine, env, restored: [] };
+  for (const record of ledger.unfinishedJobs()) {
+    if (!record.parentJobId && ledger.fleet.roundOf(record.id)) restoreJob(restart, record);
   }
-  release();
+  for (const { job, open } of restart.restored) {
+    if (job.round?.stop) job.stop(job.round.stop);
+    const finishing = open.map(async ({ task, attempt, outcome }) =>
+      runTask(engine, job, task, { attempt, outcome: await outcome() }),
+    );
+    engine.launch(job, Promise.all(finishing));
+  }
 }
 
-function revive(restart: Restart, record: JobRecord, parent?: LiveJob, maker?: LiveAttempt): LiveJob {
-  const { engine, env } = restart;
-  const { ledger, clock } = engine.services;
-  const round = ledger.fleet.roundOf(record.id);
-  const job = new LiveJob(record, env, clock, parent, maker, round);
+function restoreJob(restart: Restart, record: JobRecord, parent?: LiveJob, maker?: LiveAttempt): LiveJob {
+  const { ledger, clock } = restart.engine.services;
+  const job = new LiveJob(record, restart.env, clock, parent, maker, ledger.fleet.roundOf(record.id));
   job.addTasks(ledger.tasksOf(record.id));
   if (record.ending) {
     parent?.children.delete(job);
     return job;
   }
-  for (const attempt of ledger.attemptsOf(record.id).filter(({ ending }) => !ending)) {
-    const isDelegated = job.tasks.get(attempt.taskId)?.spec.delegate;
-    const child = isDelegated ? ledger.childrenOfTask(record.id, attempt.taskId).at(-1) : undefined;
-    job.interrupted.set(attempt.taskId, { attempt, child: child && revive(restart, child, job) });
-    // It draws on the budget again as it is taken up.
-    for (const { record: each } of job.lineage) addAmounts(each.usage, { tasks: -1 });
+  const open = ledger.attemptsOf(record.id).flatMap((attempt) => {
+    const task = attempt.ending ? undefined : job.tasks.get(attempt.taskId);
+    return task ? [{ task, attempt, outcome: restoreAttempt(restart, job, task, attempt) }] : [];
+  });
+  job.progress.running = open.length;
+  restoreChildren(restart, job);
+  restart.restored.push({ job, open });
+  return job;
+}
+
+function restoreAttempt(
+  restart: Restart,
+  job: LiveJob,
+  { spec }: TaskRecord,
+  record: AttemptRecord,
+): OpenAttempt['outcome'] {
+  const { engine } = restart;
+  if (spec.delegate) {
+    const last = engine.services.ledger.childrenOfTask(record.jobId, spec.id).at(-1);
+    const child = last && restoreJob(restart, last, job);
+    return () => (child ? outcomeOfChild(child, record) : attemptWithChild(engine, job, spec, record));
   }
-  const hungByOwner = ledger.childrenOf(record.id).filter((child) => !child.ending && !child.parentAttemptId);
-  for (const child of hungByOwner) revive(restart, child, job);
-  // Once its attempts are back, so that their workers hear of it and hand in their changes.
-  void restart.allBack.then(() => round?.stop && job.stop(round.stop));
-  return engine.launch(job, finishInterrupted(restart, job));
+  const attempt = workerAttempt(engine, job, spec, record);
+  const outcome = engine.poolOf(job.record).reclaim(() => runWorkerAttempt(engine, attempt));
+  restoreChildren(restart, job, attempt);
+  return () => outcome;
 }
 
-async function finishInterrupted({ engine, allBack }: Restart, job: LiveJob): Promise<void> {
-  const tasks = [...job.tasks.values()].filter(({ spec }) => job.interrupted.has(spec.id));
-  await Promise.all([allBack, ...tasks.map((task) => finishTask(engine, job, task))]);
-}
-
-async function finishTask(engine: Engine, job: LiveJob, task: TaskRecord): Promise<void> {
-  await runTask(engine, job, task);
-  // A stop came before the attempt could be taken up.
-  const { attempt } = job.interrupted.get(task.spec.id) ?? {};
-  if (!attempt) return;
-  for (const { record } of job.lineage) addAmounts(record.usage, { tasks: 1 });
-  engine.services.ledger.saveAttempt({ ...attempt, ending: task.ending, endedAt: Date.now() });
+/** Restores the unfinished jobs that a worker submitted or, without `maker`, those that the owner added under `job`. */
+function restoreChildren(restart: Restart, job: LiveJob, maker?: LiveAttempt): void {
+  for (const child of restart.engine.services.ledger.childrenOf(job.record.id)) {
+    if (!child.ending && child.parentAttemptId === maker?.record.id) restoreJob(restart, child, job, maker);
+  }
 }

@@ -17,14 +17,19 @@ export async function attemptWithChild(
   task: TaskSpec,
   record: AttemptRecord,
 ): Promise<Outcome> {
-  let child = job.interrupted.get(task.id)?.child;
+  let child: LiveJob | undefined;
   try {
-    child ??= record.number > 1 ? await resumeChild(engine, job, task) : undefined;
+    child = record.number > 1 ? await resumeChild(engine, job, task) : undefined;
     child ??= engine.start(draftDelegatedJob(job, task, record), job.env, job);
   } catch (error) {
     if (error instanceof Refusal) return { ...error.toEnding(), output: '' };
     throw error;
   }
+  return outcomeOfChild(child, record);
+}
+
+/** Waits for the child job of a `delegate` task, and sums it up as that attempt's outcome. */
+export async function outcomeOfChild(child: LiveJob, record: AttemptRecord): Promise<Outcome> {
   await child.done;
   const { id, ending, base, head } = child.record;
   record.base = base;

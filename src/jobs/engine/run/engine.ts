@@ -1,4 +1,4 @@
-import { EventEmitter } from 'node:events';
+import { addAbortListener, EventEmitter } from 'node:events';
 import type { Environment } from '../../../common/environment';
 import type { Ending } from '../../../contract/codes';
 import type { Outcome } from '../../../contract/dispatcher';
@@ -60,10 +60,10 @@ export class Engine {
   }
 
   /** Runs a job that is in the ledger, at once or `after` other work. */
-  launch(job: LiveJob, after?: Promise<void>): LiveJob {
+  launch(job: LiveJob, after?: Promise<unknown>): LiveJob {
     this.jobs.set(job.record.id, job);
     job.madeBy?.adopt(job);
-    if (this.services.remote) job.signal.addEventListener('abort', () => this.saveStop(job));
+    if (this.services.remote) addAbortListener(job.signal, () => this.saveStop(job));
     job.done = runJob(this, job, after)
       .then((ending) => this.finish(job, ending))
       .catch(this.services.onFatal);

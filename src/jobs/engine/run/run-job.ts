@@ -11,7 +11,7 @@ import type { Engine } from './engine';
 import { runTask } from './run-task';
 
 /** Runs a job's unfinished tasks, at once or `after` other work, and gives the job's ending. */
-export async function runJob(engine: Engine, job: LiveJob, after?: Promise<void>): Promise<Ending> {
+export async function runJob(engine: Engine, job: LiveJob, after?: Promise<unknown>): Promise<Ending> {
   const { wall_seconds } = job.record.terms.budget;
   const deadline: Ending = { code: 'deadline_exceeded', message: `budget.wall_seconds (${wall_seconds}) is used up` };
   const callOffDeadline = engine.services.clock.after(Math.max(0, job.msToOwnDeadline), () => job.stop(deadline));

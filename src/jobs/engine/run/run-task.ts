@@ -12,15 +12,16 @@ import { prevailing } from '../live/precedence';
 import { attemptWithChild } from './delegated-attempt';
 import type { Engine } from './engine';
 import { retryDelay } from './retry';
-import { attemptWithWorker } from './worker-attempt';
+import { runWorkerAttempt, workerAttempt } from './worker-attempt';
 
-interface Tried {
+/** An attempt that has run, and is not in the ledger as ended yet. */
+export interface Tried {
   attempt: AttemptRecord;
   outcome: Outcome & { planned?: TaskSpec[] };
 }
 
-/** Takes a task through its attempts to its one ending. */
-export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord): Promise<void> {
+/** Takes a task through its attempts to its one ending. `resumed` is an attempt that began before a restart. */
+export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord, resumed?: Tried): Promise<void> {
   const failedBefore = task.spec.after?.find((id) => job.tasks.get(id)?.ending?.code !== 'ok');
   if (failedBefore !== undefined) {
     return endUnstarted(engine, job, task, {
@@ -29,14 +30,16 @@ export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord): P
     });
   }
   const earlier = endingsBeforeRestart(engine, job, task);
-  for (;;) {
-    const tried = await tryOnce(engine, job, task, earlier.at(-1));
-    // Only a stop keeps an attempt from starting, and that stop prevails.
-    if (!tried) return endUnstarted(engine, job, task, { code: 'cancelled' });
+  let next = resumed ?? (await tryOnce(engine, job, task, earlier.at(-1)));
+  while (next) {
+    const tried = next;
     const delay = await job.exclusively(() => commit(engine, job, task, tried, earlier));
     if (delay === undefined) return;
     if (delay > 0) await pause(engine.services.clock, delay, job.signal);
+    next = await tryOnce(engine, job, task, earlier.at(-1));
   }
+  // Only a stop keeps an attempt from starting, and that stop prevails.
+  endUnstarted(engine, job, task, { code: 'cancelled' });
 }
 
 // A restart of the coordinator gives a task no further attempts.
@@ -55,7 +58,7 @@ function tryOnce(engine: Engine, job: LiveJob, task: TaskRecord, previous?: Endi
     if (!attempt) return undefined;
     const running = spec.delegate
       ? attemptWithChild(engine, job, spec, attempt)
-      : attemptWithWorker(engine, job, spec, attempt, previous);
+      : runWorkerAttempt(engine, workerAttempt(engine, job, spec, attempt, previous));
     return { attempt, outcome: await running };
   };
   const { depth, terms } = job.record;
@@ -70,8 +73,7 @@ function beginAttempt(engine: Engine, job: LiveJob, task: TaskRecord): AttemptRe
   if (job.signal.aborted || (needsModel && !(budget.hasAny('model_calls') && budget.hasAny('cost_usd'))))
     return undefined;
   if (!budget.take('tasks')) return undefined;
-  // After a restart, the attempt that a task begins is the one that it was in the middle of.
-  const attempt: AttemptRecord = job.interrupted.get(task.spec.id)?.attempt ?? {
+  const attempt: AttemptRecord = {
     id: newId(),
     jobId: record.id,
     taskId: task.spec.id,
@@ -105,7 +107,6 @@ async function commit(
     task.spec.delegate && outcome.code !== 'ok' ? undefined : delayAfter(engine, job, task, tried, ending, earlier);
   earlier.push(ending);
   Object.assign(attempt, { ending, result: changeBetween(attempt.base, outcome.result)?.to, endedAt: Date.now() });
-  job.interrupted.delete(task.spec.id);
   job.progress.running -= 1;
   if (ending.code === 'ok') job.record.head = joined.head;
   const below = engine.services.ledger.refusedBelow(attempt.id);

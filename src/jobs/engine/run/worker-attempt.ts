@@ -10,14 +10,25 @@ import type { Engine } from './engine';
 import { PLAN_JSON_SCHEMA, plannerPrompt, readPlan } from './planner';
 import { taskPrompt, workerBriefing } from './prompts';
 
-/** Has a worker try a task. `previous` is how the last attempt ended. */
-export async function attemptWithWorker(
+/** Runs a worker's attempt, and gives its outcome. A planner's has the tasks that it planned. */
+export async function runWorkerAttempt(
+  engine: Engine,
+  attempt: LiveAttempt,
+): Promise<Outcome & { planned?: TaskSpec[] }> {
+  const { job, record } = attempt;
+  const outcome = await engine.runAttempt(attempt);
+  if (record.taskId === PLANNER_ID) return readPlan(job, outcome);
+  return job.record.terms.permissions.isReadOnly ? { ...outcome, result: undefined } : outcome;
+}
+
+/** Prepares a worker's attempt at a task. `previous` is how the last attempt ended. */
+export function workerAttempt(
   engine: Engine,
   job: LiveJob,
   task: TaskSpec,
   record: AttemptRecord,
   previous?: Ending,
-): Promise<Outcome & { planned?: TaskSpec[] }> {
+): LiveAttempt {
   const { depth, terms } = job.record;
   const { checkout, cwd } = terms;
   const setup = task.id === PLANNER_ID || terms.permissions.isReadOnly ? undefined : terms.setup;
@@ -34,9 +45,7 @@ export async function attemptWithWorker(
   };
   // Only the run's deadline bounds a root task.
   const timeout = task.timeout_seconds ?? (depth > 0 ? taskTimeoutAt(depth, terms.task_timeout_seconds) : undefined);
-  const outcome = await engine.runAttempt(new LiveAttempt(job, record, spec, timeout, engine.services));
-  if (task.id === PLANNER_ID) return readPlan(job, outcome);
-  return terms.permissions.isReadOnly ? { ...outcome, result: undefined } : outcome;
+  return new LiveAttempt(job, record, spec, timeout, engine.services);
 }
 
 function workOf(job: LiveJob, task: TaskSpec, previous?: Ending): AttemptSpec['work'] {
