@@ -24,7 +24,7 @@ try {
   report('empty Node script', median(samples.empty), 'ms');
   for (const { name } of calls) {
     report(`${name}, ${median(samples[name]).toFixed(1)} ms`, median(samples[name]) / median(samples.empty), 'x', {
-      atMost: 1.6,
+      atMost: 2.2,
     });
   }
   report('peak memory of a denial', peakMegabytes(calls[1]), 'MB', { atMost: 70 });

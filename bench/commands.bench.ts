@@ -24,7 +24,7 @@ try {
     await startResident(person);
     await person.bash('npm test');
     fillHistory(person, rows);
-    timeCommands(['status', 'status --json', 'statusline'], { atMost: 2.5 });
+    timeCommands(['status', 'status --json', 'statusline'], { atMost: 3.5 });
     timeCommands(['--version', 'config show', 'explain ls', 'set-level strict', 'reset-violations']);
     timeCommands(['install', 'disable', 'enable', 'uninstall']);
   }

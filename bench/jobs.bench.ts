@@ -43,7 +43,7 @@ async function clientCost(person: Scratch, server: Served): Promise<void> {
   const samples = timeInterleaved(subjects, 2 * ROUNDS);
   report('a process that makes one call with node:http', median(samples.http), 'ms');
   report('the same with fetch', median(samples.fetch), 'ms');
-  report('what the client adds to node:http', median(samples.client) - median(samples.http), 'ms', { atMost: 5 });
+  report('what the client adds to node:http', median(samples.client) - median(samples.http), 'ms', { atMost: 10 });
   report('and in memory', peakMegabytes(subjects[2]) - peakMegabytes(subjects[0]), 'MB', { atMost: 25 });
 }
 

@@ -1,57 +1,53 @@
 #!/usr/bin/env node
 // The registered hook knows this program on PATH by the name in this line: orchestrator.js.
-// CommonJS and one file, because Node starts that sooner, and the hook runs before every tool call.
-const [command, ...args] = process.argv.slice(2);
-const isHook = command === 'hook' && tryHook();
-if (!isHook) {
-  // A reader such as `head` may leave before the output ends.
-  process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? 0 : 1));
-  if (['status', 'statusline'].includes(command) && args.every((arg) => arg === '--json')) runReport();
-  else runCli();
-}
+const { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } = require('node:fs');
+const { dirname, join } = require('node:path');
+const { Script } = require('node:vm');
 
-// The whole CLI explains a fault.
-function runReport() {
-  const { bundle, cache } = load(command, command);
-  bundle.run(args.length > 0, cache).catch(runCli);
-}
+const MAX_CACHED_FILES = 32;
 
-// The quick build lacks the servers and the browser, and trades a long run's speed for a short start.
-function runCli() {
-  if ([command, ...args].some((word) => ['serve', 'worker', 'dashboard', 'replay'].includes(word))) {
-    return import('../dist/full-cli.js').then(({ run }) => run());
-  }
-  const { bundle, cache } = load('cli', ['delegate', 'jobs'].includes(command) ? 'jobs' : 'policy');
-  return bundle.run(cache);
-}
+const args = process.argv.slice(2);
+// The hook runs before every tool call, so it has a small bundle of its own.
+const isHookCall = args[0] === 'hook' && load('hook').run(args);
+if (!isHookCall) load('cli').run(args);
 
-function tryHook() {
-  const { bundle, cache } = load('hook', args[1] ?? 'default');
-  return bundle.tryHook(args, cache);
-}
-
-// Loads a bundle from V8's code cache, which the bundle saves when there is none that fits.
-function load(name, use) {
-  const { NODE_V8_COVERAGE, ORCHESTRATOR_HOME, XDG_STATE_HOME, HOME } = process.env;
-  // V8 counts coverage only in code that it has compiled itself.
-  if (NODE_V8_COVERAGE) return { bundle: require(`../dist/${name}.cjs`) };
-
-  const { readFileSync } = require('node:fs');
-  const { join } = require('node:path');
-  const dist = join(__dirname, '../dist');
-  const filename = join(dist, `${name}.fn.js`);
-  const source = readFileSync(filename, 'utf8');
-  const build = source.slice(source.lastIndexOf(' ') + 1);
-  const states = XDG_STATE_HOME || join(HOME || require('node:os').homedir(), '.local/state');
-  const folder = join(ORCHESTRATOR_HOME || join(states, 'orchestrator'), 'cache');
-  const file = join(folder, `${build}-${process.version}-${process.arch}-${use}`);
-  let cachedData;
-  try {
-    cachedData = readFileSync(`${file}.code`);
-  } catch {}
-  const { Script } = require('node:vm');
+// Compiling a bundle takes longer than most commands' work, so what V8 compiled for a command is kept for its next run.
+function load(name) {
+  const filename = join(__dirname, `../dist/${name}.cjs`);
+  // V8 itself tells builds apart only by length, and npm gives every file the same modification time.
+  const build = `${name}-${statSync(filename).ctimeMs}-${process.version}`;
+  const cacheFile = join(stateFolder(), 'cache', `${build}-${/^[a-z-]*/.exec(args[0] ?? '')}.code`);
+  // V8 counts coverage only in code that it compiles afresh.
+  const cachedData = process.env.NODE_V8_COVERAGE ? undefined : ignoringFaults(() => readFileSync(cacheFile));
+  const source = `(function(module,require,__dirname){${readFileSync(filename, 'utf8')}\n})`;
   const script = new Script(source, { filename, cachedData });
+  if (script.cachedDataRejected !== false && !process.env.NODE_V8_COVERAGE) {
+    process.once('exit', () => ignoringFaults(() => save(cacheFile, script.createCachedData())));
+  }
   const loaded = {};
-  script.runInThisContext()(loaded, require, dist);
-  return { bundle: loaded.exports, cache: { file, script, hasCode: script.cachedDataRejected === false } };
+  script.runInThisContext()(loaded, require, dirname(filename));
+  return loaded.exports;
+}
+
+// It fails where there is no state folder, so that a project that isn't enabled creates nothing.
+function save(file, code) {
+  const folder = dirname(file);
+  if (ignoringFaults(() => readdirSync(folder).length) >= MAX_CACHED_FILES) rmSync(folder, { recursive: true });
+  ignoringFaults(() => mkdirSync(folder, 0o700));
+  // V8 trusts the content, so it must be whole on the disk before it gets its name.
+  writeFileSync(`${file}.${process.pid}`, code, { mode: 0o600, flush: true });
+  renameSync(`${file}.${process.pid}`, file);
+}
+
+function stateFolder() {
+  const { ORCHESTRATOR_HOME, XDG_STATE_HOME, HOME } = process.env;
+  const states = XDG_STATE_HOME || join(HOME || require('node:os').homedir(), '.local/state');
+  return ORCHESTRATOR_HOME || join(states, 'orchestrator');
+}
+
+// Without the cache a command is only slower.
+function ignoringFaults(work) {
+  try {
+    return work();
+  } catch {}
 }

@@ -24,11 +24,11 @@ read_payload() {
 
 # Talks on descriptor 3. No byte of the call leaves until the other side has shown the resident's secret.
 exchange() {
-  local _proof _name _verb _length _reply _exactly=-n _variables=()
+  local _proof _prefix _name _verb _length _reply _exactly=-n _names='' _variables=()
   printf '%s\0' "$_ours" >&3 && read -r -t 1 -n 64 _proof <&3 && [[ $_proof == "$_theirs" ]] || return
-  for _name in HOME PATH TMPDIR TEMP "${!ORCHESTRATOR_@}" "${!XDG_@}" \
-    "${!CLAUDE@}" "${!CODEX_@}" "${!COPILOT_@}" "${!CURSOR_@}" "${!GEMINI_@}" "${!OPENCODE@}"; do
-    [[ $_name && ${!_name+set} ]] && _variables[${#_variables[@]}]=$_name=${!_name}
+  for _prefix in $_prefixes; do eval "_names+=\" \${!$_prefix*}\""; done
+  for _name in HOME PATH TMPDIR TEMP $_names; do
+    [[ ${!_name+set} ]] && _variables[${#_variables[@]}]=$_name=${!_name}
   done
   printf '%s\0' "$_host" "$_id" "$PWD" "$_spool" "$_head" "${#_variables[@]}" "${_variables[@]}" >&3 || return
   IFS=' ' read -r -t 2 _verb _length <&3 || return
@@ -42,9 +42,10 @@ exchange() {
 }
 
 ask_resident() {
-  local _pid _port _ours _theirs LC_ALL=C
+  local _pid _port _ours _theirs _prefixes LC_ALL=C
   # Connecting has no time limit, so it is tried only while the process lives.
-  [[ -O $_address ]] && IFS=' ' read -r _pid _port _ours _theirs <"$_address" && [[ $_theirs ]] && kill -0 "$_pid" &&
+  [[ -O $_address ]] && IFS=' ' read -r _pid _port _ours _theirs _prefixes <"$_address" &&
+    [[ $_prefixes && $_prefixes != *[^A-Z_\ ]* ]] && kill -0 "$_pid" &&
     read_payload && exchange 3<>"/dev/tcp/127.0.0.1/$_port"
 }
 

@@ -1,70 +1,51 @@
 import { readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
 import { execa } from 'execa';
 import * as z from 'zod/mini';
 import { settingsSchema } from '../src/config/schema';
-import { buildDashboard } from './build-dashboard';
-import { buildHook } from './build-hook';
 
+// Node takes longer to find and load a library's many files than the hook takes to decide, so libraries are bundled.
 const shared: BuildOptions = {
   bundle: true,
   minifyWhitespace: true,
   minifyIdentifiers: true,
-  platform: 'node',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  // `open` runs a script that lies beside it.
-  external: ['open'],
   sourcemap: 'external',
   outdir: 'dist',
   logLevel: 'warning',
 };
-
-const modules: BuildOptions = {
-  ...shared,
-  format: 'esm',
-  // Bundled CommonJS libraries call `require`, which a module lacks.
-  banner: { js: "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);" },
-};
-
-// Each `import` of a built-in is a trip through Node's module loader, which the client's callers would pay for.
-const builtinsOnTheSpot: Plugin = {
-  name: 'builtins-on-the-spot',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
-    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule('${path}');`,
-    }));
-  },
-};
+const forNode: BuildOptions = { ...shared, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
 rmSync('dist', { recursive: true, force: true });
 await Promise.all([
-  buildHook(shared),
-  buildDashboard(),
-  build({ ...modules, entryPoints: { 'full-cli': 'src/cli/main.ts' }, splitting: true }),
   build({
-    ...modules,
-    entryPoints: ['src/index.ts'],
-    banner: { js: "const require=(id)=>process.getBuiltinModule('node:module').createRequire(import.meta.url)(id);" },
-    plugins: [builtinsOnTheSpot],
-  }),
-  // One file each: Node takes longer to find and link many small ones.
-  build({
-    ...modules,
+    ...forNode,
     entryPoints: {
-      'sync-thread': 'src/client/sync-thread.ts',
+      hook: 'src/hook/main.ts',
+      resident: 'src/hook/resident/main.ts',
+      classifier: 'src/hook/explain.ts',
+      cli: 'src/cli/main.ts',
+      server: 'src/server/main.ts',
       coordinator: 'src/server/coordinator/main.ts',
-      reaper: 'src/jobs/process/watchdog-main.ts',
+      watchdog: 'src/jobs/process/watchdog-main.ts',
+      'sync-thread': 'src/client/sync-thread.ts',
     },
-  }),
-  build({
-    ...shared,
-    entryPoints: { classifier: 'src/hook/explain.ts', 'submit-detached': 'src/hook/call/submit-detached.ts' },
+    // Node starts CommonJS sooner, and only CommonJS can run from V8's code cache.
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
+    supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
+    // `open` runs a script that lies beside it. better-sqlite3 loads `bindings` only if it isn't given its binding.
+    external: ['open', 'bindings'],
+  }),
+  build({ ...forNode, entryPoints: ['src/index.ts'], format: 'esm' }),
+  build({
+    ...shared,
+    entryPoints: ['main.tsx', 'main.css', 'index.html', 'icon.svg'].map((name) => `src/dashboard/${name}`),
+    loader: { '.html': 'copy', '.svg': 'copy' },
+    format: 'esm',
+    target: ['chrome123', 'firefox120', 'safari17.5'],
+    outdir: 'dist/dashboard',
   }),
   buildTypes(),
 ]);

@@ -11,7 +11,6 @@ import { parseAst } from 'vitest/node';
 import { chromiumPath, hasRedis } from '../test/support/programs';
 
 type Script = Profiler.ScriptCoverage;
-type AstNode = { type: string; start: number; end: number };
 type Report = Awaited<ReturnType<typeof convert>>;
 
 const MINIMUM_PERCENT = 90;
@@ -21,7 +20,9 @@ const SKIPPED = Object.entries({
   'src/server/fleet/': hasRedis ? '' : 'redis-server',
   'src/dashboard/': chromiumPath ? '' : 'chromium',
 }).filter(([, lacking]) => lacking);
-const JOINS = ['SequenceExpression', 'LogicalExpression', 'ConditionalExpression'];
+// bin/orchestrator.js wraps these two in a function, which shifts V8's offsets.
+const WRAPPED = /\/(?:hook|cli)\.cjs$/;
+const WRAPPER = '(function(module,require,__dirname){';
 
 // The package has no type declarations.
 const { mergeScriptCovs }: { mergeScriptCovs(scripts: Script[]): Script } = createRequire(import.meta.url)(
@@ -29,7 +30,6 @@ const { mergeScriptCovs }: { mergeScriptCovs(scripts: Script[]): Script } = crea
 );
 
 const readJson = (file: string) => JSON.parse(readFileSync(file, 'utf8'));
-const isAstNode = (value: unknown): value is AstNode => value instanceof Object && 'type' in value;
 
 function bundlesRunBy(processFile: string): Script[] {
   try {
@@ -52,23 +52,11 @@ function mergeProcesses(): Script[] {
   return [...merged.values()];
 }
 
-/** A minifier joins statements with `,`, `&&` and `?:`. Each operand must count as one, or its line looks missed. */
-function splitJoinedStatements(node: AstNode): AstNode {
-  const visit = (value: unknown): unknown => {
-    if (Array.isArray(value)) return value.map(visit);
-    if (!isAstNode(value)) return value;
-    const expression = splitJoinedStatements(value);
-    if (!JOINS.includes(node.type)) return expression;
-    return { type: 'ExpressionStatement', start: value.start, end: value.end, expression };
-  };
-  return Object.assign(node, Object.fromEntries(Object.entries(node).map(([key, value]) => [key, visit(value)])));
-}
-
 function mapToSources(coverage: Script): Promise<Report> {
   const bundle = fileURLToPath(coverage.url);
   const code = readFileSync(bundle, 'utf8');
-  const ast = splitJoinedStatements(parseAst(code));
-  return convert({ code, coverage, ast, sourceMap: readJson(`${bundle}.map`) });
+  const wrapperLength = WRAPPED.test(bundle) ? WRAPPER.length : 0;
+  return convert({ code, coverage, wrapperLength, ast: parseAst(code), sourceMap: readJson(`${bundle}.map`) });
 }
 
 function statementLines(file: Report[string] | undefined, minimumHits: number): number[] {

@@ -1,4 +1,4 @@
-import { requireBundle } from './common/files/package-root';
+import { bundlePath } from './common/files/package-root';
 import type { Explanation } from './hook/explain';
 
 export { type CallOptions, type ClientOptions, RecursiveOrchestratorClient, type SubmitOptions } from './client/client';
@@ -11,7 +11,8 @@ export type { JobConfig, TaskInput } from './contract/submission';
 export type { Explanation } from './hook/explain';
 
 // Loaded on first use, so that a program that wants only the client doesn't pay for a shell parser.
-const classifier = (): typeof import('./hook/explain') => requireBundle('classifier.cjs');
+const classifier = (): typeof import('./hook/explain') =>
+  process.getBuiltinModule('node:module').createRequire(import.meta.url)(bundlePath('classifier.cjs'));
 
 /** The class that the hook gives a main agent's shell line, under the rules of the project at `cwd`. */
 export function classifyCommand(command: string, cwd: string = process.cwd()): Explanation {

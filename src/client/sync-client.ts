@@ -30,7 +30,7 @@ export class RecursiveOrchestratorSyncClient {
     // Bad options are refused here, where the caller can catch it.
     new RecursiveOrchestratorClient(options).close();
     const workerData: ThreadData = { options, port: this.#channel.port2, bell: this.#bell };
-    this.#thread = new (threads().Worker)(bundlePath('sync-thread.js'), {
+    this.#thread = new (threads().Worker)(bundlePath('sync-thread.cjs'), {
       workerData,
       transferList: [workerData.port],
       execArgv: [],

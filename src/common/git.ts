@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import type { Environment } from './environment';
+import { runProgram } from './run-program';
 
 /** Git's variables that say how to run or to connect. The others can name a repository or change its output. */
 const HARMLESS = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_|VALUE_)|EXEC_PATH|CEILING_|SSH|SSL_|ASKPASS|LFS_)/;
@@ -13,8 +13,6 @@ export function withoutRepositoryVariables(env: Environment): Environment {
 export function ignoredAmong(folder: string, names: string[]): string[] {
   if (names.length === 0) return [];
   const options = { cwd: folder, input: `${names.join('\0')}\0`, env: withoutRepositoryVariables(process.env) };
-  const { stdout } = spawnSync('git', ['check-ignore', '-z', '--stdin'], options);
-  return String(stdout ?? '')
-    .split('\0')
-    .slice(0, -1);
+  const { stdout } = runProgram('git', ['check-ignore', '-z', '--stdin'], options);
+  return (stdout ?? '').split('\0').slice(0, -1);
 }

@@ -3,6 +3,7 @@ interface HostFacts {
   /** Its name for people. */
   title: string;
   program: string;
+  npmPackage: string;
   /** How its own variables' names start. The launcher passes these variables to the resident process. */
   variablePrefix: string;
   /** The variables that change which settings it reads. */
@@ -14,23 +15,48 @@ export type HostName = (typeof HOST_NAMES)[number];
 export const DEFAULT_HOST: HostName = 'claude';
 
 export const HOST_FACTS: Record<HostName, HostFacts> = {
-  claude: { title: 'Claude Code', program: 'claude', variablePrefix: 'CLAUDE', settingsVariables: /^CLAUDE_CONFIG/ },
-  codex: { title: 'Codex', program: 'codex', variablePrefix: 'CODEX_', settingsVariables: /^CODEX_HOME$/ },
+  claude: {
+    title: 'Claude Code',
+    program: 'claude',
+    npmPackage: '@anthropic-ai/claude-code',
+    variablePrefix: 'CLAUDE',
+    settingsVariables: /^CLAUDE_CONFIG/,
+  },
+  codex: {
+    title: 'Codex',
+    program: 'codex',
+    npmPackage: '@openai/codex',
+    variablePrefix: 'CODEX_',
+    settingsVariables: /^CODEX_HOME$/,
+  },
   copilot: {
     title: 'GitHub Copilot CLI',
     program: 'copilot',
+    npmPackage: '@github/copilot',
     variablePrefix: 'COPILOT_',
     settingsVariables: /^COPILOT_HOME$/,
   },
   opencode: {
     title: 'OpenCode',
     program: 'opencode',
+    npmPackage: 'opencode-ai',
     variablePrefix: 'OPENCODE',
     settingsVariables: /^OPENCODE_CONFIG/,
   },
-  gemini: { title: 'Gemini CLI', program: 'gemini', variablePrefix: 'GEMINI_', settingsVariables: /^GEMINI_CLI_HOME$/ },
+  gemini: {
+    title: 'Gemini CLI',
+    program: 'gemini',
+    npmPackage: '@google/gemini-cli',
+    variablePrefix: 'GEMINI_',
+    settingsVariables: /^GEMINI_CLI_HOME$/,
+  },
 };
 
 export function isHostName(name: string): name is HostName {
   return Object.hasOwn(HOST_FACTS, name);
+}
+
+/** The command that installs a host. */
+export function installHint(host: HostName): string {
+  return `npm install --global ${HOST_FACTS[host].npmPackage}`;
 }

@@ -1,14 +1,13 @@
 import { resolve } from 'node:path';
 import type { Environment } from '../common/environment';
 import type { HostName } from '../config/hosts';
-import { HOOK_ADAPTERS } from '../hosts/hook-adapters';
 import type { Caller } from '../hosts/shared/types';
 import { classify, reasonOf } from '../policy/classify';
 import { RULE_TOOLS } from '../policy/rules';
 import type { CallClass, LookupKind } from '../policy/shell/model/types';
 import type { Finding, ToolCall } from '../policy/types';
-import { decodePayload } from './call/run-hook';
-import { isWorker, situationOf } from './call/situation';
+import { readPayload, roleOf } from './call/read-call';
+import { situationOf } from './call/situation';
 
 interface Described {
   class: CallClass;
@@ -36,9 +35,7 @@ export function explainCommandLine(host: HostName, command: string, cwd: string,
 
 /** Classes a hook payload. Throws if it is malformed. */
 export function explainPayload(named: HostName, payload: string, cwd: string, env: Environment): Explanation {
-  const raw = decodePayload(Buffer.from(payload));
-  const host = HOOK_ADAPTERS[named].guestOf?.(raw, env) ?? named;
-  const event = HOOK_ADAPTERS[host].parse(raw, env);
+  const { host, event } = readPayload(named, Buffer.from(payload), env);
   if (event?.type !== 'tool-call') return { class: 'allowed', reason: 'is not a tool call of this host', parts: [] };
   return explain(host, event, event.call, resolve(cwd, event.cwd ?? '.'), env);
 }
@@ -46,7 +43,8 @@ export function explainPayload(named: HostName, payload: string, cwd: string, en
 function explain(host: HostName, caller: Caller, call: ToolCall, cwd: string, env: Environment): Explanation {
   const situation = situationOf(host, caller, cwd, env);
   // The payload alone says who calls: whoever asks may be a worker itself.
-  if (isWorker(caller, situation.settings, {})) return { class: 'allowed', reason: "is a worker's call", parts: [] };
+  if (roleOf(caller, situation.settings, {}) !== 'main agent')
+    return { class: 'allowed', reason: "is a worker's call", parts: [] };
   const { decisive, findings } = classify(call, situation);
   const parts = findings.map((finding) => ({
     text: finding.summary,

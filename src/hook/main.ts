@@ -1,38 +1,64 @@
-import { existsSync } from 'node:fs';
+// The cold path: one hook call in a process of its own.
+
+import { existsSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { messageOf } from '../common/errors';
 import { DEFAULT_HOST, type HostName, isHostName } from '../config/hosts';
-import { loadCache, saveCache } from './cache';
-import type { Cache } from './cache-file';
+import { MARKER_VARIABLE } from '../contract/marker';
+import { HOOK_ADAPTERS } from '../hosts/hook-adapters';
+import { answerCall, noticeOf } from './call/answer-call';
 import { leaveHistory } from './call/history-access';
-import { isJobWorker } from './call/situation';
-import { answerOnStdio } from './stdio';
+import type { HookRequest } from './call/read-call';
+import { type HookCall, readCall } from './call/read-call';
+import { readInput } from './read-input';
 
 /** What the launcher adds, as `--launched ID ADDRESS_FILE`, when no resident process gave it an answer. */
 interface Launch {
   id: string;
-  /** Where it found none that lives; empty if it did. */
+  /** Where a resident process should publish its address; empty if one is running. */
   addressFile: string;
 }
 
-/** Runs `orchestrator hook` for its usual command lines. Gives false for any other, which the CLI then explains. */
-export function tryHook(args: string[], cache?: Cache): boolean {
-  const [flag = '--host', host = DEFAULT_HOST, launched, id = '', addressFile = ''] = args;
-  const launch = launched === '--launched' && args.length === 5 ? { id, addressFile } : undefined;
-  const isUsual = flag === '--host' && (args.length === 0 || args.length === 2 || launch);
-  if (!isUsual || !isHostName(host)) return false;
-  void runCold(host, launch, cache).finally(() => process.exit(0));
+const STDIN = 0;
+const STDOUT = 1;
+// The launcher passes what it has already read on standard input, and the rest of the host's stream here.
+const REST_OF_INPUT = 3;
+
+/** Runs `orchestrator hook` as hosts call it. Gives false for any other command line, which is the CLI's to parse. */
+export function run([, flag = '--host', host = DEFAULT_HOST, ...rest]: string[]): boolean {
+  const [launched, id = '', addressFile = ''] = rest;
+  const launch = launched === '--launched' ? { id, addressFile } : undefined;
+  if (flag !== '--host' || !isHostName(host) || (rest.length > 0 && !launch)) return false;
+  void answerOnStdio(host, launch).finally(() => process.exit(0));
   return true;
 }
 
-async function runCold(host: HostName, launch?: Launch, cache?: Cache): Promise<void> {
-  if (cache) loadCache(cache);
-  const enabledEvent = await answerOnStdio(host, launch?.id);
+/** Answers the call on standard input. */
+export async function answerOnStdio(host: HostName, launch?: Launch): Promise<void> {
+  const payload = readInput(launch ? [STDIN, REST_OF_INPUT] : [STDIN]);
+  const id = launch?.id ?? `${process.pid}-${Date.now()}`;
+  const { reply, call } = await replyTo({ host, payload, env: process.env, cwd: '.', id });
+  if (reply) writeSync(STDOUT, `${reply}\n`);
   leaveHistory();
-  if (enabledEvent && cache) saveCache(cache, host, enabledEvent);
-  // A job's processes are ended with it. A project that isn't enabled only revives a resident, and creates no folder.
-  if (!launch?.addressFile || isJobWorker(process.env) || process.env.ORCHESTRATOR_ATTEMPT) return;
-  if (enabledEvent || existsSync(dirname(launch.addressFile))) {
-    // Without one, the next call is only slower.
+  if (launch?.addressFile && wantsResident(launch.addressFile, call)) {
+    // Without a resident process, the next call is only slower.
     await (await import('./resident/start')).startResident(launch.addressFile).catch(() => {});
   }
+}
+
+/** The hook's output for a request. A fault becomes a notice for the person, and lets the call go ahead. */
+export async function replyTo(request: HookRequest): Promise<{ reply: string; call?: HookCall }> {
+  try {
+    const call = readCall(request);
+    return { call, reply: call ? HOOK_ADAPTERS[call.host].reply(await answerCall(call), call.event) : '' };
+  } catch (error) {
+    const notice = noticeOf([`no decision: ${messageOf(error)}`]);
+    return { reply: HOOK_ADAPTERS[request.host].reply({ outcome: 'pass', notice }) };
+  }
+}
+
+// A resident process that started inside a job would end with the job. A project that isn't enabled must create no folder.
+function wantsResident(addressFile: string, call?: HookCall): boolean {
+  if (call?.role === "job's agent" || process.env[MARKER_VARIABLE]) return false;
+  return call?.situation.settings.enabled || existsSync(dirname(addressFile));
 }

@@ -1,5 +1,7 @@
 import { LIMITS } from '../config/limits';
 import type { Settings } from '../config/schema';
+import type { OwnCommand } from './own-command-table';
+import { CHANGES_FILES, CHANGES_POLICY, OWN_COMMANDS } from './own-command-table';
 import { ONE_COMPUTED_WORD } from './shell/model/types';
 import type { Finding } from './types';
 
@@ -13,26 +15,13 @@ interface Session {
   hasWorkspaces: boolean;
 }
 
-const CHANGES_POLICY = 'changes the settings, the registration or the violations';
-const APPLIES = "changes the person's files";
-const WORKS_IN_PLACE = `${APPLIES} unless it runs in a git repository`;
+const WORKS_IN_PLACE = `${CHANGES_FILES} unless it runs in a git repository`;
 const COMPUTED = 'has a computed word, which may stand for a choice of theirs';
-
-const PERSONS_COMMANDS = new Map<string, string>([
-  ...['install', 'uninstall', 'enable', 'disable', 'set-level', 'reset-violations', 'hook']
-    .concat('config set', 'config add', 'config reset')
-    .map((name): [string, string] => [name, CHANGES_POLICY]),
-  ['serve', 'opens the API to other programs'],
-  ['worker', 'runs jobs of others on this machine'],
-  ['jobs retry', "renews a job's budget and runs its commands again"],
-  ['jobs prune', 'deletes the results of jobs'],
-]);
-const GROUPS = new Set(['config', 'jobs']);
 
 const GRANTING_FLAGS = new Map([
   ['--allow', 'grants workers a permission'],
   ['--tasks', "can run commands outside the host's rules"],
-  ['--in-place', APPLIES],
+  ['--in-place', CHANGES_FILES],
 ]);
 const FLAGS_WITH_VALUE = new Set(['--agent', '--model', '--current-depth', '--session', '--idempotency-key']);
 
@@ -40,24 +29,23 @@ const FLAGS_WITH_VALUE = new Set(['--agent', '--model', '--current-depth', '--se
 export function judgeOwnCommand(words: Word[], session: Session): Judgement {
   const [command, subcommand] = words.filter((word) => !word?.startsWith('-'));
   if (command === undefined || asksForHelp(words)) return {};
-  if (isComputed(command) || (GROUPS.has(command) && isComputed(subcommand))) return { personsChoice: COMPUTED };
-  const name = GROUPS.has(command) ? `${command} ${subcommand}` : command;
-  switch (name) {
-    case 'delegate':
-      return {
-        isDelegation: true,
-        waitsForJob: true,
-        personsChoice: delegationChoice(words.slice(words.indexOf(name) + 1), session),
-      };
-    case 'jobs wait':
-      return { waitsForJob: true };
-    case 'jobs apply':
-      return { personsChoice: session.acceptsEdits ? undefined : APPLIES };
-    case 'doctor':
-      return { personsChoice: words.some((word) => word === '--fix' || isComputed(word)) ? CHANGES_POLICY : undefined };
-    default:
-      return { personsChoice: PERSONS_COMMANDS.get(name) };
+  const row = rowOf(OWN_COMMANDS, command);
+  if (isComputed(command) || (row?.subcommands && isComputed(subcommand))) return { personsChoice: COMPUTED };
+  if (command === 'delegate') {
+    const personsChoice = delegationChoice(words.slice(words.indexOf(command) + 1), session);
+    return { isDelegation: true, waitsForJob: true, personsChoice };
   }
+  if (command === 'doctor' && words.some((word) => word === '--fix' || isComputed(word)))
+    return { personsChoice: CHANGES_POLICY };
+  const choice = (rowOf(row?.subcommands, subcommand) ?? row)?.personsChoice ?? undefined;
+  return {
+    personsChoice: choice === CHANGES_FILES && session.acceptsEdits ? undefined : choice,
+    waitsForJob: command === 'jobs' && subcommand === 'wait',
+  };
+}
+
+function rowOf(table: Record<string, OwnCommand> = {}, name: Word = null): OwnCommand | undefined {
+  return name !== null && Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
 function delegationChoice(words: Word[], session: Session): string | undefined {
@@ -81,7 +69,7 @@ function placeChoice(flags: string[], { hasWorkspaces, acceptsEdits }: Session):
 }
 
 function flagChoice(word: string, { acceptsEdits }: Session): string | undefined {
-  return word === '--apply' && !acceptsEdits ? APPLIES : GRANTING_FLAGS.get(word);
+  return word === '--apply' && !acceptsEdits ? CHANGES_FILES : GRANTING_FLAGS.get(word);
 }
 
 function raisedLimit(key: string, asked: number, settings: Settings): string | undefined {

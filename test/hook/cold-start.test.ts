@@ -1,14 +1,9 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Script } from 'node:vm';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { loadCache, saveCache } from '../../src/hook/cache';
-import { closeHistory } from '../../src/hook/call/history-access';
-import { knownSettings } from '../../src/hook/call/known-settings';
-import { runHook } from '../../src/hook/call/run-hook';
 import { copyPackage } from '../support/package-copy';
-import { DENIED, enabledPerson, newPerson, PASS } from '../support/person';
+import { DENIED, enabledPerson, newPerson } from '../support/person';
 import { readReply, type Scratch } from '../support/scratch';
 
 const cacheFiles = (person: Scratch, extension = '') =>
@@ -32,7 +27,7 @@ async function editThrough(root: string, person: Scratch) {
 
 test('compiled code is saved once, and again when V8 refuses it', async () => {
   const person = await personWithCache();
-  const [file] = cacheFiles(person, '.code');
+  const [file] = cacheFiles(person, 'hook.code');
   const { ino, size } = statSync(file);
   expect(await person.bash('cargo build')).toMatchObject(DENIED);
   expect(statSync(file).ino).toBe(ino);
@@ -41,21 +36,11 @@ test('compiled code is saved once, and again when V8 refuses it', async () => {
   expect(statSync(file).size).toBeGreaterThan(size * 0.75);
 });
 
-test('changed settings apply at once, and a damaged cache of them is no fault', async () => {
-  const person = await personWithCache();
-  person.write('.orchestrator/config.json', { rules: { allow: ['Write(a/**)'] } });
-  expect(await person.call('Write', { file_path: 'a/x' })).toMatchObject(PASS);
-  person.write('.orchestrator/config.json', { rules: { allow: ['Write(b/**)'] } });
-  expect(await person.call('Write', { file_path: 'a/x' })).toMatchObject(DENIED);
-  writeFileSync(cacheFiles(person, '.json')[0], '[[');
-  expect(await person.call('Write', { file_path: 'b/x' })).toMatchObject(PASS);
-});
-
 test("another build of the same length doesn't run this one's code", async () => {
   const person = await personWithCache();
   const root = copyPackage(person);
-  const file = join(root, 'dist/hook.fn.js');
-  const upgraded = readFileSync(file, 'utf8').replaceAll('Project policy', 'Upgrade policy').replace(/.$/, 'x');
+  const file = join(root, 'dist/hook.cjs');
+  const upgraded = readFileSync(file, 'utf8').replaceAll('Project policy', 'Upgrade policy');
   writeFileSync(file, upgraded);
   expect((await editThrough(root, person)).message).toContain('Upgrade policy');
 });
@@ -75,28 +60,14 @@ test('the write-ahead log stays short, though no call closes the database', asyn
   expect(log?.size ?? 0).toBeLessThan(300_000);
 });
 
-test('the cache keeps the latest files only', async () => {
-  const person = await enabledPerson();
-  for (let old = 0; old < 30; old++) person.write(join(person.state, 'cache', `${old}.code`), '');
-  const cache = { file: join(person.state, 'cache/new'), script: new Script('1'), hasCode: false };
-  const payload = Buffer.from(JSON.stringify(person.payload('Agent')));
-  for (const _ of ['settings', 'code']) {
-    loadCache(cache);
-    await runHook({
-      host: 'claude',
-      payload,
-      env: person.env,
-      cwd: '.',
-      onEnabled: saveCache.bind(null, cache, 'claude'),
-    });
-    knownSettings.hasChanged = false;
-  }
-  closeHistory();
-  expect(cacheFiles(person)).toHaveLength(16);
-  expect(cacheFiles(person)).toEqual(expect.arrayContaining([`${cache.file}.code`, `${cache.file}.json`]));
+test('the cache is emptied when it has grown large', async () => {
+  const person = await personWithCache();
+  for (let old = 0; old < 40; old++) person.write(join(person.state, 'cache', `${old}.code`), '');
+  await person.run('status');
+  expect(cacheFiles(person)).toEqual([expect.stringMatching(/status.code$/)]);
 });
 
-test('the whole CLI answers as the quick bundles do, for command lines that they leave to it', async () => {
+test('the whole CLI answers as the small bundle does, for command lines that it leaves to the CLI', async () => {
   const person = await enabledPerson();
   const input = JSON.stringify(person.payload('Write', { file_path: 'a' }));
   expect(readReply((await person.cli(['hook', '--host=claude'], { input })).stdout)).toMatchObject(DENIED);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { closeHistory } from '../../src/hook/call/history-access';
-import { runHook } from '../../src/hook/call/run-hook';
+import { replyTo } from '../../src/hook/main';
 import { DENIED, enabledPerson, PASS } from '../support/person';
 import { readReply } from '../support/scratch';
 import { Database } from '../support/sqlite';
@@ -105,7 +105,17 @@ test('no input crashes the hook, yields allow or overruns a message', async () =
   );
   await fc.assert(
     fc.asyncProperty(bytes, async (input) => {
-      const reply = readReply(await runHook({ host: 'claude', payload: input, env: person.env, cwd: person.project }));
+      const reply = readReply(
+        (
+          await replyTo({
+            host: 'claude',
+            payload: input,
+            env: person.env,
+            cwd: person.project,
+            id: crypto.randomUUID(),
+          })
+        ).reply,
+      );
       expect(reply.message?.length ?? 0).toBeLessThanOrEqual(600);
     }),
     { seed: 2, numRuns: 600 },

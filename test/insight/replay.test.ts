@@ -1,8 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { originalBytes, ShortenedLine } from '../../src/common/text/shortened-line';
 import { claudeEnv, runClaude } from '../support/claude';
 import { startModelApi } from '../support/model-api';
 import { newPerson } from '../support/person';
@@ -93,18 +91,9 @@ test('a file that is missing or is no transcript is named', async () => {
   }
 });
 
-test('a shortened line keeps the size of its strings, however it is escaped and split', () => {
-  const line = new ShortenedLine();
-  const filler = Buffer.from(`["${'x'.repeat(2 ** 20 + 2000)}",`);
-  const escaped = (json: string) =>
-    json.replace(/[^ -~]/g, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const piece = fc.string({ unit: fc.constantFrom(...'a"\\\n é字😀'), minLength: 1 });
-  const property = fc.property(piece, fc.boolean(), fc.nat(9000), (text, isEscaped, split) => {
-    const json = JSON.stringify(text.repeat(1500));
-    const bytes = Buffer.from(`${isEscaped ? escaped(json) : json},1]`);
-    for (const part of [filler, bytes.subarray(0, split), bytes.subarray(split)]) line.add(part);
-    const [, kept, last] = JSON.parse(line.take() ?? '');
-    expect([originalBytes(kept), last]).toEqual([Buffer.byteLength(text) * 1500, 1]);
-  });
-  fc.assert(property, { seed: 1, numRuns: 30 });
+test('a line past the limit is counted as unreadable, and the next is read', async () => {
+  const person = newPerson();
+  const transcript = new Transcript(person.project).call('Read', {}, 'x'.repeat(33 * 2 ** 20)).call('Glob', {});
+  const report = await person.json('replay', person.write('a.jsonl', transcript.take()));
+  expect(report).toMatchObject({ calls: 2, skipped_lines: { unreadable: 1 } });
 });

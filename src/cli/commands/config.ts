@@ -12,6 +12,7 @@ import { addToSetting, writeSettings } from '../../config/write';
 import { isRelativePattern, PRECEDENCE } from '../../policy/rules';
 import { jsonOption } from '../shared/arguments';
 import { projectHere, projectToChange, settingsOf } from '../shared/here';
+import type { Subcommands } from '../shared/subcommands';
 import { colours, print, printJson, printWarning } from '../terminal/output';
 
 interface LayerFlags {
@@ -21,19 +22,18 @@ interface LayerFlags {
 
 const TAKES_A_PATH = /^(?:Read|Write|\w*Edit|Grep|Glob)$/;
 
-export function configCommand(program: Command): void {
-  const config = program.command('config').description('show or change settings');
-  const changing = (usage: string, description: string): Command =>
-    config
-      .command(usage)
-      .description(description)
-      .addOption(new Option('--user', 'in your settings for all projects').conflicts('team'))
-      .option('--team', "in the repository's .orchestrator/config.json");
-  config.command('show').description('every setting, with its source').addOption(jsonOption()).action(show);
-  config.command('get <key>').description('one setting').addOption(jsonOption()).action(get);
-  changing('set <key> <value>', 'change a setting, for you in this project').action(set);
-  changing('add <key> <value>', 'add to a list, such as rules.allow').action(add);
-  changing('reset [key]', 'remove one setting, or all but `enabled`').action(reset);
+export const subcommands: Subcommands<'config'> = {
+  show: (command) => command.addOption(jsonOption()).action(show),
+  get: (command) => command.argument('<key>').addOption(jsonOption()).action(get),
+  set: (command) => withLayerFlags(command).arguments('<key> <value>').action(set),
+  add: (command) => withLayerFlags(command).arguments('<key> <value>').action(add),
+  reset: (command) => withLayerFlags(command).argument('[key]').action(reset),
+};
+
+function withLayerFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--user', 'in your settings for all projects').conflicts('team'))
+    .option('--team', "in the repository's .orchestrator/config.json");
 }
 
 function show({ json }: { json?: boolean }): void {

@@ -1,20 +1,15 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { messageOf } from '../../common/errors';
+import { connectToCoordinator } from '../shared/api';
 import { jsonOption } from '../shared/arguments';
 import { print, printJson, printWarning } from '../terminal/output';
 
-export function dashboardCommand(program: Command): void {
-  program
-    .command('dashboard')
-    .description('watch runs and sessions in the browser')
-    .option('--no-open', 'only print the link')
-    .addOption(jsonOption())
-    .action(dashboard);
+export function define(command: Command): void {
+  command.option('--no-open', 'only print the link').addOption(jsonOption()).action(dashboard);
 }
 
 async function dashboard({ open, json }: { open: boolean; json?: boolean }): Promise<void> {
-  const { connectToCoordinator } = await import('../shared/api');
   using api = await connectToCoordinator();
   const link = await api.dashboardLink();
   if (json) return printJson(link);

@@ -1,18 +1,22 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Command } from 'commander';
+import { Option } from 'commander';
 import { messageOf, UserError } from '../../common/errors';
 import { parseJsonText, readTextFile } from '../../common/files/json-file';
 import { MAX_BODY_BYTES } from '../../config/api-access';
 import { setValueAt } from '../../config/keys';
 import { loadSettings } from '../../config/layers';
+import { LIMITS, MAX_DEPTH } from '../../config/limits';
 import type { JobConfig, TaskInput } from '../../contract/submission';
 import { countApprovedDelegation } from '../../hook/history/approved-delegation';
 import { connectToCoordinator, isInJob } from '../shared/api';
+import { hostOption, jsonOption, numberOption } from '../shared/arguments';
 import { type FollowOptions, followJob } from '../shared/follow';
 import { projectHere } from '../shared/here';
 import { printWarning } from '../terminal/output';
 
-export interface DelegateOptions extends FollowOptions, Pick<JobConfig, 'agent' | 'model'> {
+interface DelegateOptions extends FollowOptions, Pick<JobConfig, 'agent' | 'model'> {
   tasks?: string;
   plan?: boolean;
   inPlace?: boolean;
@@ -26,8 +30,43 @@ const LOCKFILES =
   `package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb uv.lock poetry.lock Pipfile.lock Cargo.lock
   Gemfile.lock composer.lock mix.lock go.sum`.split(/\s+/);
 
+export function define(command: Command): void {
+  const limitOptions = [
+    ...[...LIMITS].map(([key, limit]) => ({
+      key,
+      option: numberOption(`${limit.flag} <n>`, `${limit.help} (${key})`, limit),
+    })),
+    {
+      key: 'current_depth',
+      option: numberOption('--current-depth <n>', 'the depth to start at', { min: 0, max: MAX_DEPTH }),
+    },
+  ];
+  command
+    .argument('<request>', 'what to do; - reads it from standard input')
+    .option('--tasks <file>', 'a JSON list of tasks')
+    .option('--plan', 'have a read-only agent split the request')
+    .addOption(hostOption('--agent <host>', 'the assistant that does the work'))
+    .option('--model <model>', "the agents' model")
+    .option('--allow <rule>', 'let agents also do this, such as "Bash(npm test:*)"; repeatable', collect)
+    .option('--read-only', 'agents may only read')
+    .option('--in-place', 'work in this folder itself, not in workspaces')
+    .addOption(new Option('--apply', 'bring the changes into your tree if the job completes').conflicts('detach'))
+    .option('--detach', "print the job's id and don't wait")
+    .addOption(jsonOption())
+    .addOption(new Option('--session <id>').hideHelp())
+    .addOption(new Option('--idempotency-key <key>').hideHelp());
+  for (const { option } of limitOptions) command.addOption(option.helpGroup('Limits:'));
+  command.action(async (request: string, options: DelegateOptions) => {
+    const limits = limitOptions.map(({ key, option }): [string, unknown] => [
+      key,
+      command.getOptionValue(option.attributeName()),
+    ]);
+    await delegate(request, options, limits);
+  });
+}
+
 /** Submits a job from the command line, and follows it. `limits` are by their settings' dotted keys. */
-export async function delegate(typed: string, options: DelegateOptions, limits: [string, unknown][]): Promise<void> {
+async function delegate(typed: string, options: DelegateOptions, limits: [string, unknown][]): Promise<void> {
   const request = typed === '-' ? await readRequest() : typed;
   const tasks = options.tasks === undefined ? undefined : readTasks(options.tasks);
   const api = await connectToCoordinator();
@@ -83,4 +122,8 @@ function warnOfMissingSetup(): void {
   printWarning(
     `workspaces start without installed dependencies, and there is a ${lockfile}. To install them in each: orchestrator config set worker.setup 'COMMAND'`,
   );
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }

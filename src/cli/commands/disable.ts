@@ -5,14 +5,11 @@ import { dismissResidents } from '../../hook/resident/client';
 import { projectToChange } from '../shared/here';
 import { print } from '../terminal/output';
 
-export function disableCommand(program: Command): void {
-  program
-    .command('disable')
-    .description('let every call pass in this project')
-    .action(async () => {
-      const project = projectToChange();
-      writeSettings('project', project, process.env, { enabled: false });
-      await dismissResidents(process.env);
-      print(plainText(`Disabled in ${project.root}`));
-    });
+export function define(command: Command): void {
+  command.action(async () => {
+    const project = projectToChange();
+    writeSettings('project', project, process.env, { enabled: false });
+    await dismissResidents(process.env);
+    print(plainText(`Disabled in ${project.root}`));
+  });
 }

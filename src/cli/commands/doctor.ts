@@ -1,11 +1,13 @@
+import type { Command } from 'commander';
 import { plainText } from '../../common/text/plain';
 import type { Check } from '../../insight/doctor/check';
 import { type Diagnosis, diagnose } from '../../insight/doctor/doctor';
+import { jsonOption } from '../shared/arguments';
 import { projectHere } from '../shared/here';
 import { figure, printWrapped } from '../terminal/layout';
 import { colours, printJson } from '../terminal/output';
 
-export interface DoctorOptions {
+interface DoctorOptions {
   fix?: boolean;
   json?: boolean;
 }
@@ -17,8 +19,12 @@ const MARKS: Record<Check['status'], string> = {
 };
 const UNDER_MARK = '      ';
 
+export function define(command: Command): void {
+  command.option('--fix', 'repair what can be repaired safely').addOption(jsonOption()).action(printDoctor);
+}
+
 /** Prints `orchestrator doctor`, and exits 1 if a check failed. */
-export async function printDoctor({ fix = false, json }: DoctorOptions): Promise<void> {
+async function printDoctor({ fix = false, json }: DoctorOptions): Promise<void> {
   const diagnosis = await diagnose(projectHere(), process.env, fix);
   if (!diagnosis.ok) process.exitCode = 1;
   if (json) printJson(diagnosis);

@@ -4,6 +4,7 @@ import { forEachLine } from '../../common/text/lines';
 import { plainText } from '../../common/text/plain';
 import { DEFAULT_HOST, type HostName } from '../../config/hosts';
 import type { Explanation } from '../../hook/explain';
+import { explainCommandLine, explainPayload } from '../../hook/explain';
 import type { CallClass } from '../../policy/shell/model/types';
 import { hostOption, jsonOption } from '../shared/arguments';
 import { colours, print, printJson } from '../terminal/output';
@@ -20,19 +21,18 @@ const CLASS_COLOURS: Record<CallClass, (text: string) => string> = {
   blocked: colours.red,
 };
 
-export function explainCommand(program: Command): void {
-  program
-    .command('explain [command]')
-    .description("show a shell command's class and why, without running or recording it")
+export function define(command: Command): void {
+  command
+    .argument('[command]')
     .option('--jsonl', 'read hook payloads, one a line, and print one object a line')
     .addOption(jsonOption())
     .addOption(hostOption().default(DEFAULT_HOST))
     .allowExcessArguments(false)
-    .action(async (command: string | undefined, { host, json, jsonl }: ExplainOptions) => {
-      if ((command === undefined) === !jsonl) throw new UserError("give either one quoted 'COMMAND' or --jsonl");
-      const { explainCommandLine, explainPayload } = await import('../../hook/explain');
-      if (command === undefined) return explainLines((line) => explainPayload(host, line, process.cwd(), process.env));
-      const explanation = explainCommandLine(host, command, process.cwd(), process.env);
+    .action(async (line: string | undefined, { host, json, jsonl }: ExplainOptions) => {
+      if ((line === undefined) === !jsonl) throw new UserError("give either one quoted 'COMMAND' or --jsonl");
+      if (line === undefined)
+        return explainLines((payload) => explainPayload(host, payload, process.cwd(), process.env));
+      const explanation = explainCommandLine(host, line, process.cwd(), process.env);
       return json ? printJson(explanation) : printExplanation(explanation);
     });
 }

@@ -15,10 +15,8 @@ const SHOWS_IN_GIT =
 const NOT_IN_A_PROJECT =
   'Your home folder is no project, so nothing was enabled. In each project, run: orchestrator enable';
 
-export function installCommand(program: Command): void {
-  program
-    .command('install')
-    .description('register the hook with an assistant, and enable it in this project')
+export function define(command: Command): void {
+  command
     .addOption(hostOption().default(DEFAULT_HOST))
     .option('--user', "register in the assistant's settings for all your projects")
     .action(install);

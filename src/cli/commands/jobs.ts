@@ -1,11 +1,15 @@
+import type { Command } from 'commander';
+import { Option } from 'commander';
 import prettyMs from 'pretty-ms';
 import { oneLine, plainText } from '../../common/text/plain';
 import type { JobChanges } from '../../contract/job-schemas';
 import { someOf } from '../../contract/wording';
 import type { Which } from '../../jobs/engine/changes/changes';
 import { connectToCoordinator } from '../shared/api';
+import { jsonOption, numberOption, requirePartner } from '../shared/arguments';
 import { type FollowOptions, followJob } from '../shared/follow';
 import { projectHere } from '../shared/here';
+import type { Subcommands } from '../shared/subcommands';
 import { counted, fullResult } from '../terminal/job-summary';
 import { drawMermaid, drawTree } from '../terminal/job-tree';
 import { colours, print, printJson, printWarning } from '../terminal/output';
@@ -19,11 +23,50 @@ type ListedChange = JobChanges['changes'][number];
 const DEFAULT_WIDTH = 120;
 const MIN_TITLE = 20;
 
-export async function list({
-  json,
-  all,
-  ...page
-}: Json & { all?: boolean; limit?: number; cursor?: string }): Promise<void> {
+export const subcommands: Subcommands<'jobs'> = {
+  list: (command) =>
+    command
+      .addOption(jsonOption())
+      .option('--all', 'those of every project')
+      .addOption(numberOption('--limit <n>', 'how many', { min: 1, max: 200 }))
+      .option('--cursor <id>', 'start after this job')
+      .action(list),
+  show: (command) => onJob(command).action(show),
+  wait: (command) => onJob(command).action(wait),
+  tree: (command) =>
+    onJob(command)
+      .addOption(
+        new Option('--format <format>', 'how to draw it')
+          .choices(['text', 'mermaid'])
+          .default('text')
+          .conflicts('json'),
+      )
+      .action(tree),
+  logs: (command) => onJobOrTask(command).action(logs),
+  cancel: (command) => onJob(command).action(cancel),
+  retry: (command) => onJob(command).option('--detach', "don't wait").action(retry),
+  diff: (command) => onJobOrTask(command).action(diff),
+  apply: (command) => onJobOrTask(command).action(apply),
+  discard: (command) => onJob(command).action(discard),
+  prune: (command) =>
+    command
+      .addOption(jsonOption())
+      .addOption(numberOption('--older-than <days>', 'only older ones', { min: 0, max: 1e6, isFractional: true }))
+      .option('--unapplied', 'also those whose changes were never applied')
+      .action(prune),
+};
+
+function onJob(command: Command): Command {
+  return command.argument('<id>').addOption(jsonOption());
+}
+
+function onJobOrTask(command: Command): Command {
+  return requirePartner(onJob(command), '--attempt', '--task')
+    .option('--task <id>', "only this task's")
+    .addOption(numberOption('--attempt <n>', "only this attempt's, with --task", { min: 1, max: 1e6 }));
+}
+
+async function list({ json, all, ...page }: Json & { all?: boolean; limit?: number; cursor?: string }): Promise<void> {
   const api = await connectToCoordinator();
   const result = await api.list({ ...page, folder: all || !api.origin.cwd ? undefined : projectHere().checkout });
   if (json) return printJson(result);
@@ -38,22 +81,22 @@ export async function list({
   if (result.next_cursor) print(colours.dim(`Older ones: --cursor ${result.next_cursor}`));
 }
 
-export async function show(id: string, { json }: Json): Promise<void> {
+async function show(id: string, { json }: Json): Promise<void> {
   const job = await (await connectToCoordinator()).getResults(id);
   return json ? printJson(job) : print(fullResult(job));
 }
 
-export async function wait(id: string, options: FollowOptions): Promise<void> {
+async function wait(id: string, options: FollowOptions): Promise<void> {
   await followJob(await connectToCoordinator(), Promise.resolve(id), options);
 }
 
-export async function tree(id: string, { json, format }: Json & { format: string }): Promise<void> {
+async function tree(id: string, { json, format }: Json & { format: string }): Promise<void> {
   const job = await (await connectToCoordinator()).tree(id);
   if (json) printJson(job);
   else print(format === 'mermaid' ? drawMermaid(job) : drawTree(job, width()));
 }
 
-export async function logs(id: string, { json, ...which }: Json & Which): Promise<void> {
+async function logs(id: string, { json, ...which }: Json & Which): Promise<void> {
   const result = await (await connectToCoordinator()).logs(id, which);
   if (json) return printJson(result);
   for (const { task_id, attempt, code, text } of result.logs) {
@@ -62,14 +105,14 @@ export async function logs(id: string, { json, ...which }: Json & Which): Promis
   }
 }
 
-export async function cancel(id: string, { json }: Json): Promise<void> {
+async function cancel(id: string, { json }: Json): Promise<void> {
   const job = await (await connectToCoordinator()).cancelJob(id);
   return json
     ? printJson(job)
     : print(job.code === 'cancelled' ? `Job ${id} is cancelled.` : `Job ${id} had already ended: ${job.code}.`);
 }
 
-export async function retry(id: string, options: FollowOptions): Promise<void> {
+async function retry(id: string, options: FollowOptions): Promise<void> {
   const api = await connectToCoordinator();
   const starting = api.retry(id).then(({ conflicts }) => {
     if (conflicts.length > 0)
@@ -79,7 +122,7 @@ export async function retry(id: string, options: FollowOptions): Promise<void> {
   await followJob(api, starting, { ...options, ownsJob: true });
 }
 
-export async function diff(id: string, { json, ...which }: Json & Which): Promise<void> {
+async function diff(id: string, { json, ...which }: Json & Which): Promise<void> {
   const api = await connectToCoordinator();
   if (which.task !== undefined) {
     const patch = await api.patch(id, which);
@@ -100,7 +143,7 @@ export async function diff(id: string, { json, ...which }: Json & Which): Promis
   if (json) printJson({ job_id: id, changes: listed });
 }
 
-export async function apply(id: string, { json, ...which }: Json & Which): Promise<void> {
+async function apply(id: string, { json, ...which }: Json & Which): Promise<void> {
   const api = await connectToCoordinator();
   const result = await api.apply(id, which);
   if (json) return printJson(result);
@@ -113,14 +156,14 @@ export async function apply(id: string, { json, ...which }: Json & Which): Promi
   for (const change of apart) print(keptApartNote(change));
 }
 
-export async function discard(id: string, { json }: Json): Promise<void> {
+async function discard(id: string, { json }: Json): Promise<void> {
   const job = await (await connectToCoordinator()).discard(id);
   return json
     ? printJson(job)
     : print(`The changes of job ${id} are discarded. They can be applied until it is pruned.`);
 }
 
-export async function prune({
+async function prune({
   json,
   olderThan,
   unapplied,

@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import type { Command } from 'commander';
 import { UserError } from '../../common/errors';
 import { oneLine, plainText } from '../../common/text/plain';
 import { withExistingHistory } from '../../hook/history/history';
@@ -6,17 +7,19 @@ import { type LogEntry, LogReader } from '../../insight/log';
 import { localTime } from '../../insight/time';
 import { reasonFor } from '../../policy/reason';
 import type { Outcome } from '../../policy/types';
+import { jsonOption, numberOption } from '../shared/arguments';
 import { projectHere } from '../shared/here';
 import { printWrapped } from '../terminal/layout';
 import { colours, printJson } from '../terminal/output';
 
-export interface LogOptions {
+interface LogOptions {
   follow?: boolean;
   session?: string;
   limit: number;
   json?: boolean;
 }
 
+const LIMIT = { min: 1, max: 100_000, fallback: 100 };
 const POLL_MS = 250;
 const MAX_SESSION_ID = 80;
 const OUTCOME_WIDTH = 6;
@@ -29,8 +32,17 @@ const OUTCOME_COLOURS: Record<Outcome, (text: string) => string> = {
   deny: colours.red,
 };
 
+export function define(command: Command): void {
+  command
+    .option('-f, --follow', 'keep printing new decisions')
+    .option('--session <id>', 'only this session; the start of its id is enough')
+    .addOption(numberOption('-n, --limit <count>', 'how many of the latest to show', LIMIT).default(LIMIT.fallback))
+    .addOption(jsonOption())
+    .action(printLog);
+}
+
 /** Prints the latest decisions and, with `follow`, each new one until the process is ended. */
-export async function printLog({ follow, session, limit, json }: LogOptions): Promise<void> {
+async function printLog({ follow, session, limit, json }: LogOptions): Promise<void> {
   const project = projectHere();
   const reader = new LogReader({ project, session, limit });
   // Opened for each reading, so that `doctor --fix` never finds the file held.

@@ -1,25 +1,35 @@
 import { statSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
+import type { Command } from 'commander';
 import prettyBytes from 'pretty-bytes';
 import { codeOf, messageOf, UserError } from '../../common/errors';
 import { plainText } from '../../common/text/plain';
 import type { Level } from '../../config/schema';
 import { projectTranscripts, transcriptsFolder, transcriptsIn } from '../../hosts/claude/transcript-files';
 import { Replay } from '../../insight/replay/replay';
+import { jsonOption, levelOption } from '../shared/arguments';
 import { projectHere, settingsOf } from '../shared/here';
 import { printMostDenied } from '../terminal/denied';
 import { figure, printTable, printWrapped } from '../terminal/layout';
 import { print, printJson } from '../terminal/output';
 
-export interface ReplayOptions {
+interface ReplayOptions {
   level?: Level;
   json?: boolean;
 }
 
 const ESTIMATE = 'This is an estimate: after a denial the agent would have acted differently. Nothing was recorded.';
 
+export function define(command: Command): void {
+  command
+    .argument('[files...]', "transcripts; by default this project's own")
+    .addOption(levelOption())
+    .addOption(jsonOption())
+    .action(printReplay);
+}
+
 /** Prints how this project's policy would have judged the calls in `paths`, or else in its own transcripts. */
-export function printReplay(paths: string[], options: ReplayOptions): void {
+function printReplay(paths: string[], options: ReplayOptions): void {
   // Nearly all of a replay's heap is garbage, which V8 would let grow to four times the rest.
   setFlagsFromString('--heap-growing-percent=30');
   const project = projectHere();

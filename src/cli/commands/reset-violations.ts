@@ -4,20 +4,16 @@ import { withExistingHistory } from '../../hook/history/history';
 import { projectHere } from '../shared/here';
 import { print } from '../terminal/output';
 
-export function resetViolationsCommand(program: Command): void {
-  program
-    .command('reset-violations')
-    .description("close the circuit breaker and clear the count, in all of this project's sessions")
-    .option('--session <id>', 'only this session')
-    .action(({ session }: { session?: string }) => {
-      const count = withExistingHistory(process.env, (history) =>
-        session === undefined
-          ? history.resetSessions('project', projectHere().root)
-          : history.resetSessions('id', session),
-      );
-      if (session !== undefined && !count) {
-        throw new UserError(`there is no session "${session}". \`orchestrator status\` lists them.`);
-      }
-      print(`Reset ${count ?? 0} ${count === 1 ? 'session' : 'sessions'}.`);
-    });
+export function define(command: Command): void {
+  command.option('--session <id>', 'only this session').action(({ session }: { session?: string }) => {
+    const count = withExistingHistory(process.env, (history) =>
+      session === undefined
+        ? history.resetSessions('project', projectHere().root)
+        : history.resetSessions('id', session),
+    );
+    if (session !== undefined && !count) {
+      throw new UserError(`there is no session "${session}". \`orchestrator status\` lists them.`);
+    }
+    print(`Reset ${count ?? 0} ${count === 1 ? 'session' : 'sessions'}.`);
+  });
 }

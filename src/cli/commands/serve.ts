@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { UserError } from '../../common/errors';
 import { plainText } from '../../common/text/plain';
 import type { Listening } from '../../server/coordinator/listen';
+import { keyFile } from '../../server/coordinator/owner-key';
 import { numberOption, requirePartner } from '../shared/arguments';
+import { exitWith, queueOption, servers } from '../shared/servers';
 import { print } from '../terminal/output';
-import { exitWith, queueOption } from './worker';
 
 // Short of the time that an agent's hook waits for the coordinator.
 const DEFAULT_LEASE_SECONDS = 20;
@@ -14,14 +14,13 @@ interface Flags extends Partial<Listening> {
   leaseSeconds: number;
 }
 
-export function serveCommand(program: Command): void {
+export function define(command: Command): void {
   const lease = numberOption('--lease-seconds <n>', 'the silence after which a remote worker is lost', {
     min: 1,
     max: 3600,
     isFractional: true,
   });
-  requirePartner(program.command('serve'), '--lease-seconds', '--queue')
-    .description('run the coordinator and its REST API in the foreground')
+  requirePartner(command, '--lease-seconds', '--queue')
     .addOption(numberOption('--port <n>', 'the port; by default a free one', { min: 0, max: 65_535 }))
     .option('--host <address>', 'the address to listen on, in place of 127.0.0.1')
     .option('--tls-cert <file>', "the server's certificate chain, in PEM")
@@ -31,24 +30,9 @@ export function serveCommand(program: Command): void {
     .action((flags: Flags) => serve(flags).catch(exitWith));
 }
 
-async function serve({ port = 0, queue, leaseSeconds, ...listening }: Flags): Promise<void> {
+async function serve({ port = 0, ...flags }: Flags): Promise<void> {
   const { env } = process;
-  (await import('../../server/coordinator/listen')).checkListening({ port, ...listening });
-  const joinFleet = queue
-    ? await (await import('../../server/fleet/coordinator')).connectFleet(queue, leaseSeconds)
-    : undefined;
-  const { findCoordinator, retireCoordinator } = await import('../../server/coordinator/on-demand');
-  const { startCoordinator } = await import('../../server/coordinator/start');
-  const { keyFile } = await import('../../server/coordinator/owner-key');
-  const running = await findCoordinator(env);
-  const isFree = !running || (await retireCoordinator(running));
-  const options = { ...listening, port, cwd: process.cwd(), env, isOnDemand: false, joinFleet };
-  const url = isFree && (await startCoordinator(options));
-  if (!url) {
-    const where = running ? ` at ${running.url} (process ${running.pid})` : '';
-    throw new UserError(`a coordinator is at work${where}. Use that one, or give this one its own ORCHESTRATOR_HOME.`);
-  }
-  print(url);
+  print(await servers().serve({ ...flags, port, cwd: process.cwd(), env }));
   const source = env.ORCHESTRATOR_API_KEY
     ? 'ORCHESTRATOR_API_KEY'
     : `the setting orchestrator_api_key or, without it, ${keyFile(env)}`;

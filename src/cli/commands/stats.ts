@@ -1,11 +1,14 @@
+import type { Command } from 'commander';
 import { withExistingHistory } from '../../hook/history/history';
 import type { Counts } from '../../hook/history/tallies';
 import { NO_STATS, statsOf } from '../../insight/stats';
+import { jsonOption, numberOption } from '../shared/arguments';
 import { projectHere } from '../shared/here';
 import { printMostDenied } from '../terminal/denied';
 import { figure, printTable, printWrapped } from '../terminal/layout';
 import { printJson } from '../terminal/output';
 
+const DAYS_KEPT = 30;
 const COLUMNS: [string, keyof Counts][] = [
   ['Calls', 'calls'],
   ['Delegations', 'delegations'],
@@ -15,8 +18,12 @@ const COLUMNS: [string, keyof Counts][] = [
   ['Breakers', 'breakers_opened'],
 ];
 
-/** Prints `orchestrator stats`. */
-export function printStats({ days, json }: { days: number; json?: boolean }): void {
+export function define(command: Command): void {
+  const days = numberOption('--days <count>', 'how far to look back', { min: 1, max: DAYS_KEPT });
+  command.addOption(days.default(DAYS_KEPT)).addOption(jsonOption()).action(printStats);
+}
+
+function printStats({ days, json }: { days: number; json?: boolean }): void {
   const project = projectHere();
   const stats = withExistingHistory(process.env, (history) => statsOf(history, project, days)) ?? NO_STATS;
   if (json) {

@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { messageOf } from '../../common/errors';
 import { oneLine, plainText } from '../../common/text/plain';
 import { HOST_FACTS } from '../../config/hosts';
@@ -8,6 +9,7 @@ import { findResident } from '../../hook/resident/client';
 import { type HookState, hookStates } from '../../hosts/install/hook-state';
 import { REGISTRATIONS } from '../../hosts/registrations';
 import { isBreakerOpen, liveViolations } from '../../policy/session';
+import { jsonOption } from '../shared/arguments';
 import { printLevel, projectHere, settingsOf } from '../shared/here';
 import { colours, print, printJson, printWarning } from '../terminal/output';
 
@@ -23,8 +25,11 @@ interface SessionStatus {
   last_seen: string;
 }
 
-/** Prints `orchestrator status`. It is also a bundle of its own, which starts far sooner than the whole CLI. */
-export async function printStatus({ json }: { json?: boolean }): Promise<void> {
+export function define(command: Command): void {
+  command.addOption(jsonOption()).action(printStatus);
+}
+
+async function printStatus({ json }: { json?: boolean }): Promise<void> {
   const project = projectHere();
   const { settings } = settingsOf(project);
   const hooks = hookStates(project, process.env).map((hook) => ({

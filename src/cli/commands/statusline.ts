@@ -1,18 +1,24 @@
 import { addAbortSignal } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
+import type { Command } from 'commander';
 import { limitConnections } from '../../common/sqlite/database';
 import { truncate } from '../../common/text/plain';
 import { statusLineCaller } from '../../hosts/claude/status-line';
 import { type Glance, glanceAt } from '../../insight/glance';
+import { jsonOption } from '../shared/arguments';
 import { print, printJson, terminalWidth } from '../terminal/output';
 
 const INPUT_WAIT_MS = 1000;
 const LOCK_WAIT_MS = 100;
 const FAULT = 'run orchestrator doctor';
 
+export function define(command: Command): void {
+  command.addOption(jsonOption()).action(printStatusLine);
+}
+
 /** Prints the status line. It never fails: a host would show nothing, or the error, after every message. */
-export async function printStatusLine({ json }: { json?: boolean }): Promise<void> {
+async function printStatusLine({ json }: { json?: boolean }): Promise<void> {
   limitConnections({ busyTimeoutMs: LOCK_WAIT_MS });
   try {
     const { cwd = '.', sessionId } = statusLineCaller(await readInput());

@@ -9,10 +9,8 @@ import { hostOption } from '../shared/arguments';
 import { projectToChange } from '../shared/here';
 import { print } from '../terminal/output';
 
-export function uninstallCommand(program: Command): void {
-  program
-    .command('uninstall')
-    .description('undo install')
+export function define(command: Command): void {
+  command
     .addOption(hostOption('--host <name>', 'only this assistant'))
     .option('--user', 'undo install --user')
     .action(async ({ host, user }: { host?: HostName; user?: boolean }) => {

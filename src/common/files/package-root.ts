@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { ancestors } from './paths';
 
@@ -10,15 +9,7 @@ export const PACKAGE_ROOT =
 /** The `orchestrator` executable. */
 export const EXECUTABLE = join(PACKAGE_ROOT, 'bin', 'orchestrator.js');
 
-/** `require`, for the libraries that are installed beside the package and not bundled into it. */
-export const requirePackage = createRequire(EXECUTABLE);
-
 /** One of the built files. */
 export function bundlePath(name: string): string {
   return join(PACKAGE_ROOT, 'dist', name);
-}
-
-/** Loads a CommonJS bundle that is built apart because few callers need it. */
-export function requireBundle<Exports>(name: string): Exports {
-  return require(bundlePath(name));
 }

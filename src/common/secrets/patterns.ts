@@ -14,14 +14,14 @@ const WHOLE_KEY = new RegExp(
   'gs',
 );
 const CUT_KEY = new RegExp(
-  String.raw`${KEY_START.source}(?:(?:\s|\\[rn]){0,80}(?:\d{1,6}[\t→:])?(?:[A-Z][\w-]{2,20}: [\w,-]+|[\w+/=]{16,})){1,1000}`,
+  String.raw`${KEY_START.source}(?:(?:\s|\\[rn]){0,80}(?:\d{1,6}[\t\u2192:])?(?:[A-Z][\w-]{2,20}: [\w,-]+|[\w+/=]{16,})){1,1000}`,
   'g',
 );
 
 const ARGUMENT = String.raw`(?!\\?["']?\$[{(A-Za-z_])(\\?"[^"\n]{0,500}"|'[^'\n]{0,500}'|[^\s\x60]+)`;
 /** What follows an option in help, in prose or in `docker run -p`, and is not its secret. */
 const NOT_AN_ARGUMENT =
-  /^(?:[<[{].*|[A-Z_]+[\].,]*|\W+|(?:[\d.]+:)?\d+:\d+|(?:options?|flags?|arguments?|parameter|string|value|and|or|is|to|in|for|was|the|with|can|must|now|when|if|password|token)[.,:]?)$/;
+  /^(?:[<[{].*|[A-Z_]*(?:PASS|PASSWORD|PWD|TOKEN|KEY|SECRET|VALUE|STRING|STR|TEXT|ARG|FILE|PATH|NAME|PHRASE)[\].,]*|\W+|(?:[\d.]+:)?\d+:\d+|(?:options?|flags?|arguments?|parameter|string|value|and|or|is|to|in|for|was|the|with|can|must|now|when|if|password|token)[.,:]?)$/;
 
 /** Programs that take a secret in an option which means something else to others. */
 const SECRET_OPTIONS: [program: string, option: string][] = [

@@ -17,7 +17,7 @@ const ONE_WORD = /^(?:[A-Z]?[a-z]{1,13}|[A-Z]{1,13})$/;
 const PATH_START = /^(?:\.{0,2}\/|~\/|[A-Za-z]:[\\/])[\w.@-]/;
 const FILE_ENDING = /^[\w./@-]+\.(?:pem|key|crt|pub|p8|p12|pfx|jks|json|ya?ml|txt|env|gpg|asc)$/;
 const BASE64 = /^[A-Za-z\d+/]+=*$/;
-const PLACEHOLDER = /^(?:\*+|\.{3}|…|x{3,}|X{3,}|<[\w -]+>|%\w+%|%[a-z]|%\(\w+\)s|[$#]?\{[\w .:-]*\}|\{\{.*\}\})$/;
+const PLACEHOLDER = /^(?:\*+|\.{3}|\u2026|x{3,}|X{3,}|<[\w -]+>|%\w+%|%[a-z]|%\(\w+\)s|[$#]?\{[\w .:-]*\}|\{\{.*\}\})$/;
 const ADDRESS = /^[a-z][a-z\d+]*:\/\//;
 
 /** Whether a value reads as random characters, and not as a name, a number or a date. */

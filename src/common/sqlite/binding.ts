@@ -1,8 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type BetterSqlite3 from 'better-sqlite3';
+import { version as bundledVersion } from 'better-sqlite3/package.json';
 import { messageOf } from '../errors';
-import { PACKAGE_ROOT, requirePackage } from '../files/package-root';
+import { PACKAGE_ROOT } from '../files/package-root';
+import { ancestors } from '../files/paths';
 
 const LIBRARY = 'better-sqlite3';
 /** A clone's lock file has one version for all Nodes, so a clone installs the portable one too, under this name. */
@@ -12,13 +14,13 @@ const PORTABLE_COPY = 'better-sqlite3-portable';
 const PORTABLE = { major: 13, nodeApi: 10 };
 const BINDING_FAULT = /NODE_MODULE_VERSION|bindings file|Cannot find module|\.node\b|self-register/;
 
-let Library: typeof BetterSqlite3 | undefined;
+let library: { Database: typeof BetterSqlite3; nativeBinding?: string } | undefined;
 
 /** Connects through better-sqlite3, which is loaded only now: most calls of workers never need it. */
 export function connect(file: string, timeout: number): BetterSqlite3.Database {
-  Library ??= loadLibrary();
+  library ??= loadLibrary();
   try {
-    return new Library(file, { timeout });
+    return new library.Database(file, { timeout, nativeBinding: library.nativeBinding });
   } catch (error) {
     if (!BINDING_FAULT.test(messageOf(error))) throw error;
     // Unlike `npm rebuild`, this runs the script even where npm blocks install scripts, as npm 12 does by default.
@@ -26,12 +28,15 @@ export function connect(file: string, timeout: number): BetterSqlite3.Database {
   }
 }
 
-function loadLibrary(): typeof BetterSqlite3 {
+function loadLibrary(): NonNullable<typeof library> {
   const takesPortable = Number(process.versions.napi) >= PORTABLE.nodeApi;
   const folder = (takesPortable && folderOf(PORTABLE_COPY)) || folderOf(LIBRARY);
   if (!folder) throw new Error(`${LIBRARY} is not installed. Fix it with: install the package again`);
-  if (!takesPortable && majorOf(folder) >= PORTABLE.major) throw bindingFault(downgradeCommand(folder));
-  return requirePackage(folder);
+  const { version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  if (!takesPortable && Number.parseInt(version, 10) >= PORTABLE.major) throw bindingFault(downgradeCommand(folder));
+  if (version !== bundledVersion) return { Database: require(folder) };
+  // The bundled copy of this version's JavaScript saves loading a dozen files, which is a tenth of a cold hook call.
+  return { Database: require('better-sqlite3'), nativeBinding: join(folder, 'build/Release/better_sqlite3.node') };
 }
 
 function downgradeCommand(folder: string): string {
@@ -49,12 +54,7 @@ function bindingFault(command: string): Error {
 }
 
 function folderOf(library: string): string | undefined {
-  return requirePackage.resolve
-    .paths(library)
-    ?.map((modules) => join(modules, library))
+  return ancestors(PACKAGE_ROOT)
+    .map((folder) => join(folder, 'node_modules', library))
     .find((folder) => existsSync(folder));
-}
-
-function majorOf(folder: string): number {
-  return Number.parseInt(JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')).version, 10);
 }

@@ -1,13 +1,10 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { ShortenedLine } from './shortened-line';
 
 const CHUNK_BYTES = 256 * 1024;
+const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const NEWLINE = 0x0a;
 
-/**
- * The object on each line of a file; `undefined` for a line that holds none. Memory is bounded however long a line is,
- * because very long strings are shortened: `originalBytes` gives their size.
- */
+/** The object on each line of a file; `undefined` for a line that holds none, or that is over 32 MiB. */
 export function* readJsonLines(file: string): Generator<unknown> {
   for (const line of readLines(file)) {
     // This also drops a byte-order mark.
@@ -19,19 +16,25 @@ export function* readJsonLines(file: string): Generator<unknown> {
 function* readLines(file: string): Generator<string | undefined> {
   const descriptor = openSync(file, 'r');
   const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
-  const spanning = new ShortenedLine();
+  const line = Buffer.allocUnsafeSlow(MAX_LINE_BYTES);
+  let length = 0;
+  const add = (piece: Buffer): void => {
+    if (length < MAX_LINE_BYTES) piece.copy(line, length);
+    length += piece.length;
+  };
+  const text = (): string | undefined => (length <= MAX_LINE_BYTES ? line.toString('utf8', 0, length) : undefined);
   try {
     for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
-      const chunk = buffer.subarray(0, size);
-      let start = 0;
-      for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-        if (start === 0) spanning.add(chunk.subarray(0, end));
-        yield start === 0 ? spanning.take() : chunk.toString('utf8', start, end);
-        start = end + 1;
+      let rest = buffer.subarray(0, size);
+      for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
+        add(rest.subarray(0, end));
+        yield text();
+        length = 0;
+        rest = rest.subarray(end + 1);
       }
-      spanning.add(chunk.subarray(start));
+      add(rest);
     }
-    yield spanning.take();
+    yield text();
   } finally {
     closeSync(descriptor);
   }

@@ -2,10 +2,9 @@ import type { HostName } from '../../config/hosts';
 import type { Settings } from '../../config/schema';
 import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Answer } from '../../hosts/shared/types';
-import { NEW_SESSION } from '../../policy/session';
-import type { SessionState } from '../../policy/types';
-import type { HistoryAccess } from './history-access';
-import type { PendingCall } from './judge-call';
+import type { ToolCall } from '../../policy/types';
+import type { HookCall } from './read-call';
+import { updateSession } from './update-session';
 
 // For a host whose subagents' calls look like the main agent's, and whose model hears advice only after a call.
 
@@ -15,49 +14,33 @@ export function settingsOn(host: HostName, settings: Settings): Settings {
   return onlyAdvises ? { ...settings, level: 'guidance' } : settings;
 }
 
-/** Whether one of the host's own subagents may be at work. Without the history, nothing says that none is. */
-export function maybeSubagent({ sessionId }: PendingCall, access: HistoryAccess): boolean {
-  const running = access.change((history) => history.session(sessionId)?.state.runningSubagents ?? 0);
-  return running !== 0;
+/** Whether a call may be a subagent's, because one is at work. Without the history, nothing says that none is. */
+export function maybeSubagent({ host, event, sessionId, situation, history }: Omit<HookCall, 'role'>): boolean {
+  if (!HOOK_ADAPTERS[host].hidesSubagents || !situation.settings.enabled || event.type !== 'tool-call') return false;
+  // Such a host's subagents cannot delegate.
+  if (event.call.action.type === 'delegate') return false;
+  return history.change((stored) => stored.session(sessionId)?.state.runningSubagents ?? 0) !== 0;
 }
 
 /** Notes a subagent that starts, and keeps advice until the call is done. */
-export function beforeCall(pending: PendingCall, answer: Answer, access: HistoryAccess): Answer {
-  const startsSubagent = pending.call.action.type === 'delegate';
+export function beforeCall(call: HookCall, { action }: ToolCall, answer: Answer): Answer {
+  const startsSubagent = action.type === 'delegate';
   if (answer.outcome === 'deny' || !(startsSubagent || answer.message)) return answer;
-  update(pending, access, ({ runningSubagents = 0, heldAdvice }) => ({
-    runningSubagents: runningSubagents + Number(startsSubagent),
-    heldAdvice: answer.message ?? heldAdvice,
+  updateSession(call, (state) => ({
+    ...state,
+    runningSubagents: (state.runningSubagents ?? 0) + Number(startsSubagent),
+    heldAdvice: answer.message ?? state.heldAdvice,
   }));
   return { ...answer, message: undefined };
 }
 
-/** Notes a subagent that has ended, and gives the advice that was kept. */
-export function afterCall(pending: PendingCall, access: HistoryAccess): Answer {
-  const endsSubagent = pending.call.action.type === 'delegate';
+/** Notes a subagent that has ended. Once none is left, it gives the main agent the advice that was kept. */
+export function afterCall(call: HookCall, { action }: ToolCall): Answer {
   let message: string | undefined;
-  update(pending, access, ({ runningSubagents = 0, heldAdvice }) => {
-    const left = Math.max(0, runningSubagents - Number(endsSubagent));
-    // It is for the main agent.
-    if (left === 0) message = heldAdvice;
-    return { runningSubagents: left, heldAdvice: left === 0 ? undefined : heldAdvice };
+  updateSession(call, (state) => {
+    const runningSubagents = Math.max(0, (state.runningSubagents ?? 0) - Number(action.type === 'delegate'));
+    if (runningSubagents === 0) message = state.heldAdvice;
+    return { ...state, runningSubagents, heldAdvice: runningSubagents === 0 ? undefined : state.heldAdvice };
   });
   return { outcome: 'pass', message };
-}
-
-function update(
-  { host, sessionId: id, situation }: PendingCall,
-  access: HistoryAccess,
-  change: (state: SessionState) => Partial<SessionState>,
-): void {
-  access.change((history) => {
-    const before = history.session(id)?.state ?? NEW_SESSION;
-    history.saveSession({
-      id,
-      host,
-      project: situation.project,
-      state: { ...before, ...change(before) },
-      lastSeen: Date.now(),
-    });
-  });
 }

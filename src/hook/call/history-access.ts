@@ -2,7 +2,6 @@ import { existsSync, statSync } from 'node:fs';
 import type { Environment } from '../../common/environment';
 import { messageOf, UserError } from '../../common/errors';
 import { History, historyFile } from '../history/history';
-import { ColdPathNeeded } from './cold-path';
 
 const MAX_LOG_BYTES = 256 * 1024;
 
@@ -13,10 +12,7 @@ export class HistoryAccess {
   fault?: string;
   private readonly file: string;
 
-  constructor(
-    env: Environment,
-    private readonly isResident = false,
-  ) {
+  constructor(env: Environment) {
     this.file = historyFile(env);
   }
 
@@ -36,7 +32,6 @@ export class HistoryAccess {
       return work(connection(this.file));
     } catch (error) {
       closeHistory();
-      if (this.isResident) throw new ColdPathNeeded();
       const cause = error instanceof UserError ? error.message : `${this.file}: ${messageOf(error)}`;
       this.fault = `${cause}. Without its history the hook still judges blocked calls, and lets lookups pass`;
       return undefined;

@@ -1,4 +1,3 @@
-import type { HostName } from '../../config/hosts';
 import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Answer } from '../../hosts/shared/types';
 import { classify, reasonOf } from '../../policy/classify';
@@ -8,41 +7,43 @@ import { NEW_SESSION } from '../../policy/session';
 import { summarise } from '../../policy/summary';
 import type { Classification, Decision, Finding, SessionState, ToolCall } from '../../policy/types';
 import type { CallRecord, History } from '../history/history';
-import type { HistoryAccess } from './history-access';
-import type { Situation } from './situation';
-
-export interface PendingCall {
-  host: HostName;
-  sessionId: string;
-  callId?: string;
-  call: ToolCall;
-  /** The tool's input, as the host gave it. */
-  input?: unknown;
-  situation: Situation;
-}
+import type { HookCall } from './read-call';
 
 /** Judges a main agent's call and records it. Parallel calls take turns, so none overspends an allowance. */
-export function judgeMainCall(pending: PendingCall, access: HistoryAccess): Answer {
-  const classification = classify(pending.call, pending.situation);
-  return (
-    access.change((history) => judgeAndRecord(pending, classification, history)) ??
-    judge(pending, classification, NEW_SESSION, Date.now()).answer
-  );
+export function judgeMainCall(call: HookCall, toolCall: ToolCall): Answer {
+  const classification = classify(toolCall, call.situation);
+  const judge = (state: SessionState, now: number): Judged => {
+    const decision = decide(classification, state, call.situation.settings, now);
+    return { decision, answer: answerFor(call, toolCall, classification, decision) };
+  };
+  const recorded = call.history.change((history) => judgeOnce(call, toolCall, classification, history, judge));
+  return recorded ?? judge(NEW_SESSION, Date.now()).answer;
 }
 
-/** A worker is free, but for those of our own commands that are the person's choice. */
-export function judgeWorkerCall(pending: PendingCall, isJobWorker: boolean): Answer {
-  const { findings } = classify(pending.call, pending.situation);
-  const choice = findings.find(
-    // The API holds a job's worker to its parent's permissions.
-    (finding) => finding.personsChoice && !(isJobWorker && finding.isDelegation),
-  );
-  if (choice) return askPerson(pending, choice);
-  return { outcome: 'pass', liftsTimeout: isJobWorker && findings.some((finding) => finding.waitsForJob) };
+/** A subagent or a job's agent works freely, except for those of our own commands that are the person's choice. */
+export function judgeDelegatedCall(call: HookCall, toolCall: ToolCall): Answer {
+  if (toolCall.action.type !== 'shell') return { outcome: 'pass' };
+  const isInJob = call.role === "job's agent";
+  const { findings } = classify(toolCall, call.situation);
+  // The API holds a job's agent to its parent's permissions, so its delegations need no question.
+  const choice = findings.find((finding) => finding.personsChoice && !(isInJob && finding.isDelegation));
+  if (choice) return askPerson(call, toolCall, choice);
+  return { outcome: 'pass', liftsTimeout: isInJob && findings.some((finding) => finding.waitsForJob) };
 }
 
-function judgeAndRecord(pending: PendingCall, classification: Classification, history: History): Answer {
-  const { host, sessionId, callId = null, situation } = pending;
+interface Judged {
+  decision: Decision;
+  answer: Answer;
+}
+
+// A host may deliver one call twice, as when two of its settings files register the hook.
+function judgeOnce(
+  { host, sessionId, callId, situation }: HookCall,
+  toolCall: ToolCall,
+  classification: Classification,
+  history: History,
+  judge: (state: SessionState, now: number) => Judged,
+): Answer {
   const { decisive, choice = decisive } = classification;
   const identity = { session_id: sessionId, call_id: callId, class: decisive.verdict.class };
   const earlier = history
@@ -51,30 +52,25 @@ function judgeAndRecord(pending: PendingCall, classification: Classification, hi
   if (earlier) return { outcome: earlier.outcome, message: earlier.message ?? undefined };
 
   const now = Date.now();
-  const before = history.session(sessionId)?.state ?? NEW_SESSION;
-  const { decision, answer } = judge(pending, classification, before, now);
+  const { decision, answer } = judge(history.session(sessionId)?.state ?? NEW_SESSION, now);
   history.saveSession({ id: sessionId, host, project: situation.project, state: decision.state, lastSeen: now });
-  history.record({ ...identity, at: now, ...recordOf(pending.call, classification, decision, answer) });
+  history.record({ ...identity, at: now, ...recordOf(toolCall, classification, decision, answer) });
   return answer;
 }
 
-function judge(
-  pending: PendingCall,
-  classification: Classification,
-  state: SessionState,
-  now: number,
-): { decision: Decision; answer: Answer } {
-  const { settings } = pending.situation;
-  const decision = decide(classification, state, settings, now);
-  const { choice } = classification;
-  if (decision.outcome === 'ask' && choice) return { decision, answer: askPerson(pending, choice) };
-  const message =
-    decision.violation &&
-    violationMessage(classification.decisive, decision, settings, HOOK_ADAPTERS[pending.host].suggest);
-  return { decision, answer: { outcome: decision.outcome, message } };
+function answerFor(
+  call: HookCall,
+  toolCall: ToolCall,
+  { decisive, choice }: Classification,
+  decision: Decision,
+): Answer {
+  if (decision.outcome === 'ask' && choice) return askPerson(call, toolCall, choice);
+  const { suggest } = HOOK_ADAPTERS[call.host];
+  const message = decision.violation && violationMessage(decisive, decision, call.situation.settings, suggest);
+  return { outcome: decision.outcome, message };
 }
 
-function askPerson({ host, call: { action } }: PendingCall, choice: Finding): Answer {
+function askPerson({ host }: HookCall, { action }: ToolCall, choice: Finding): Answer {
   const { canAsk } = HOOK_ADAPTERS[host];
   const command = action.type === 'shell' ? summarise(action.command) : choice.summary;
   return { outcome: canAsk ? 'ask' : 'deny', message: personsChoiceMessage(choice, canAsk, command) };

@@ -1,14 +1,14 @@
 import { type Environment, homeFolder } from '../../common/environment';
 import { expandPath, isInside, moved, realPath } from '../../common/files/paths';
+import { ruleFolderFinder, settingsFiles } from '../../config/files';
 import type { HostName } from '../../config/hosts';
+import { describeProblem, loadSettings } from '../../config/layers';
 import { findProject, type Project, repositoryTop, worktreeOf } from '../../config/project';
-import type { Settings } from '../../config/schema';
 import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Caller } from '../../hosts/shared/types';
 import type { ClassifyContext } from '../../policy/classify';
 import type { Places } from '../../policy/types';
 import { settingsOn } from './hidden-subagents';
-import { currentSettings } from './known-settings';
 
 /** The project that a call belongs to, with all that the policy needs to class it. */
 export interface Situation extends ClassifyContext {
@@ -29,9 +29,16 @@ export function situationOf(
   const started = caller.startFolder && caller.startFolder !== cwd ? findProject(caller.startFolder, env) : here;
   const at = (found: Project): Situation => {
     const project = withTeamOf(started, found);
-    const { settings, problems, ruleFolders } = currentSettings(project, env);
-    const places = { ...placesOf(host, project, cwd, env), ruleFolders };
-    return { settings: settingsOn(host, settings), problems, project, places, acceptsEdits: caller.acceptsEdits };
+    const { settings, problems, sources, ruleOrigins } = loadSettings(project, env);
+    const ruleFolders = ruleFolderFinder(project, settingsFiles(project, env), ruleOrigins);
+    const isSwitchedOff = !settings.enabled && sources.has('enabled');
+    return {
+      project,
+      settings: settingsOn(host, settings),
+      problems: isSwitchedOff ? [] : problems.map(describeProblem),
+      places: { ...placesOf(host, project, cwd, env), ruleFolders },
+      acceptsEdits: caller.acceptsEdits,
+    };
   };
   // Within the same project, the caller may have moved to another worktree.
   if (sessionProject) return at(sessionProject.root === here.root ? here : sessionProject);
@@ -44,16 +51,6 @@ export function situationOf(
 function withTeamOf(started: Project, project: Project): Project {
   const hasMoved = started.root === project.root && started.team?.root !== project.team?.root;
   return hasMoved ? { ...project, team: started.team } : project;
-}
-
-/** Whether the caller works freely, unlike a main agent. */
-export function isWorker(caller: Caller, settings: Settings, env: Environment): boolean {
-  const isListed = caller.agentType !== undefined && settings.rules.worker_agent_types.includes(caller.agentType);
-  return caller.isSubagent || isListed || isJobWorker(env);
-}
-
-export function isJobWorker(env: Environment): boolean {
-  return env.ORCHESTRATOR_ROLE === 'worker';
 }
 
 function placesOf(host: HostName, project: Project, cwd: string, env: Environment): Omit<Places, 'ruleFolders'> {

@@ -3,28 +3,25 @@ import type { Environment } from '../../common/environment';
 import { messageOf } from '../../common/errors';
 import { API_PREFIX } from '../../config/api-access';
 import type { Answer } from '../../hosts/shared/types';
-import { ColdPathNeeded } from './cold-path';
 
 // Well within a host's own limit for a hook, past which it would run the call.
 const TIMEOUT_MS = 8000;
 const RETRIES = 2;
 
 /** Spends one of the run's tool calls for a job's worker. Gives the denial if the run has none to give. */
-export async function spendToolCall(id: string, env: Environment, isResident = false): Promise<Answer | undefined> {
+export async function spendToolCall(id: string, env: Environment): Promise<Answer | undefined> {
   const stop = (why: string): Answer => ({
     outcome: 'deny',
     message: `${why}. Make no more tool calls: stop and report.`,
   });
   try {
     const { ORCHESTRATOR_API_URL: apiUrl = '', ORCHESTRATOR_API_KEY: apiKey } = env;
-    using connection = new Connection({ apiUrl, apiKey, timeoutMs: TIMEOUT_MS, maxRetries: isResident ? 0 : RETRIES });
+    using connection = new Connection({ apiUrl, apiKey, timeoutMs: TIMEOUT_MS, maxRetries: RETRIES });
     const { granted } = await connection.json<{ granted: boolean }>('POST', `${API_PREFIX}/tool-calls`, {
       body: { id },
     });
     return granted ? undefined : stop('This job is out of budget or has been cancelled');
   } catch (error) {
-    // The caller's own environment may hold what is missing, such as a certificate authority.
-    if (isResident) throw new ColdPathNeeded();
-    return stop(`This job's coordinator gave no leave (${messageOf(error)})`);
+    return { ...stop(`The job's coordinator did not approve this call (${messageOf(error)})`), isAfterFault: true };
   }
 }

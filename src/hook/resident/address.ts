@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Environment } from '../../common/environment';
 import { PRIVATE_FILE } from '../../common/files/private';
 import { stateFolder } from '../../config/folders';
+import { HOST_FACTS } from '../../config/hosts';
 
 /** How to reach one resident process. The secrets die with it, so one that leaks afterwards is worth nothing. */
 export interface Address {
@@ -14,6 +15,9 @@ export interface Address {
   residentSecret: string;
 }
 
+// The launcher reads these from the address file, and sends the variables whose names start with one.
+const VARIABLE_PREFIXES = ['ORCHESTRATOR_', 'XDG_', ...Object.values(HOST_FACTS).map((host) => host.variablePrefix)];
+
 /** Holds an address file for each machine and installation. While it exists, a resident process is wanted. */
 export function residentFolder(env: Environment): string {
   return join(stateFolder(env), 'resident');
@@ -23,7 +27,7 @@ export function residentFolder(env: Environment): string {
 export function readAddress(file: string): Address | undefined {
   try {
     const [, pid, port, callerSecret, residentSecret] =
-      /^(\d+) (\d+) (\w+) (\w+)\n$/.exec(readFileSync(file, 'utf8')) ?? [];
+      /^(\d+) (\d+) (\w+) (\w+)[\w ]*\n$/.exec(readFileSync(file, 'utf8')) ?? [];
     return callerSecret && residentSecret
       ? { pid: Number(pid), port: Number(port), callerSecret, residentSecret }
       : undefined;
@@ -35,7 +39,9 @@ export function readAddress(file: string): Address | undefined {
 /** Publishes an address as the one line that the launcher reads. Throws if the folder is gone. */
 export function writeAddress(file: string, { pid, port, callerSecret, residentSecret }: Address): void {
   const draft = `${file}.${pid}`;
-  writeFileSync(draft, `${pid} ${port} ${callerSecret} ${residentSecret}\n`, { mode: PRIVATE_FILE });
+  writeFileSync(draft, `${pid} ${port} ${callerSecret} ${residentSecret} ${VARIABLE_PREFIXES.join(' ')}\n`, {
+    mode: PRIVATE_FILE,
+  });
   renameSync(draft, file);
 }
 

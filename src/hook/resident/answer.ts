@@ -1,21 +1,45 @@
 import { readFileSync, rmSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Environment } from '../../common/environment';
 import { isHostName } from '../../config/hosts';
-import { MAX_PAYLOAD_BYTES, runHook } from '../call/run-hook';
+import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
+import { answerCall } from '../call/answer-call';
+import { type HookCall, MAX_PAYLOAD_BYTES, readCall } from '../call/read-call';
+import { handoverOf } from '../call/route';
 import type { Call } from './protocol';
 
-/** The hook's reply to a launcher's call; `undefined` for one that must take the cold path. */
-export async function answerCall({ host, id, cwd, inputFile, payload, env }: Call): Promise<string | undefined> {
-  if (!isHostName(host)) return undefined;
+const MAX_QUICK_COMMAND = 64 * 1024;
+const NAMES_A_PATH = /^(?:HOME|TMPDIR|TEMP)$|_(?:HOME|DIR|TMPDIR|FILE)$/;
+
+/**
+ * The hook's reply to a launcher, or `undefined` to send it to the cold path. That is the answer to any fault too: this
+ * process has only a part of the caller's environment, and waits only briefly for a lock.
+ */
+export async function answerLauncher({ host, id, cwd, inputFile, payload, env }: Call): Promise<string | undefined> {
   try {
     const input = inputFile ? takeInput(inputFile) : payload;
-    // For relative paths in the caller's variables. The hook has read its files by the time it first waits.
-    process.chdir(cwd);
-    return input && runHook({ host, payload: input, env, cwd, id, isResident: true });
+    if (!input || !isHostName(host)) return undefined;
+    const call = readCall({ host, payload: input, env: withAbsolutePaths(env, cwd), cwd, id });
+    if (!call) return '';
+    if (call.history.fault || isSlow(call)) return undefined;
+    const answer = await answerCall(call);
+    return answer.isAfterFault || call.history.fault ? undefined : HOOK_ADAPTERS[call.host].reply(answer, call.event);
   } catch {
     return undefined;
-  } finally {
-    process.chdir('/');
   }
+}
+
+/** Whether a call would keep other callers waiting, to parse a very long command or to submit a job. */
+function isSlow(call: HookCall): boolean {
+  const action = call.event.type === 'tool-call' ? call.event.call.action : undefined;
+  return action?.type === 'shell' ? action.command.length > MAX_QUICK_COMMAND : handoverOf(call) !== undefined;
+}
+
+// A relative path in one of the caller's variables starts at the caller's folder, not at this process's.
+function withAbsolutePaths(env: Environment, cwd: string): Environment {
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [name, value && NAMES_A_PATH.test(name) ? resolve(cwd, value) : value]),
+  );
 }
 
 // The launcher has the file open, and can still read it for the cold path.

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { limitConnections } from '../../common/sqlite/database';
 import { checkpointHistory, closeHistory } from '../call/history-access';
 import { claimFile, readAddress, writeAddress } from './address';
-import { answerCall } from './answer';
+import { answerLauncher } from './answer';
 import { type Resident, serveConnection } from './connection';
 import { LOOPBACK } from './protocol';
 
@@ -40,7 +40,7 @@ const resident: Resident = {
     lastCall = Date.now();
     callsSinceCheckpoint += 1;
     lull.refresh();
-    return answerCall(call);
+    return answerLauncher(call);
   },
   exit() {
     if (isPublished()) {

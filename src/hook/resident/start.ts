@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { PACKAGE_ROOT } from '../../common/files/package-root';
+import { dirname } from 'node:path';
+import { bundlePath } from '../../common/files/package-root';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../common/files/private';
 import { claimFile, readAddress } from './address';
 import { isAnswering } from './client';
@@ -21,6 +21,6 @@ export async function startResident(addressFile: string): Promise<void> {
   writeFileSync(claim, '', { flag: 'wx', mode: PRIVATE_FILE });
   if (await isAnswering(readAddress(addressFile))) return rmSync(claim);
   // It outlives this caller and serves others, so it gets none of this one's variables, files or folder.
-  const args = [...NODE_FLAGS, join(PACKAGE_ROOT, 'dist', 'resident.cjs'), addressFile, String(IDLE_MS)];
+  const args = [...NODE_FLAGS, bundlePath('resident.cjs'), addressFile, String(IDLE_MS)];
   spawn(process.execPath, args, { env: {}, cwd: '/', detached: true, stdio: 'ignore' }).unref();
 }

@@ -5,7 +5,8 @@ import { textAt } from '../shared/payload';
 import { asRole } from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 import { isOwnFile } from './own-files';
-import { actionOf, isRestricted } from './tools';
+import { isRestricted } from './subagent-rules';
+import { claudeCall } from './tools';
 
 const MODES_THAT_ACCEPT_EDITS = ['acceptEdits', 'bypassPermissions'];
 
@@ -35,10 +36,7 @@ function isFromCursor(raw: Record<string, unknown>): boolean {
 function parse(raw: Record<string, unknown>, env: Environment): HookEvent | undefined {
   if (isFromCursor(raw)) return undefined;
   const mode = textAt(raw, 'permission_mode') ?? '';
-  const event = readEvent(raw, USUAL_EVENTS, (tool, input) => ({
-    tool,
-    action: actionOf(tool, input, mode === 'plan'),
-  }));
+  const event = readEvent(raw, USUAL_EVENTS, (tool, input) => claudeCall(tool, input, mode === 'plan'));
   // The end of a background task arrives as a prompt, though the person typed nothing.
   if (!event || (event.type === 'prompt' && textAt(raw, 'prompt')?.startsWith('<task-notification>'))) return undefined;
   const isUnattendedTerminal = env.CLAUDE_CODE_ENTRYPOINT === 'cli' && env.CLAUDE_CODE_SESSION_ATTENDED === '0';

@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { userInfo } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Environment } from '../../common/environment';
+import { homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
+import { runProgram } from '../../common/run-program';
 import { filesAt } from '../shared/files-at';
 import { claudeFolder, readSettings, type SettingsFile } from './settings';
 
@@ -34,7 +34,10 @@ function deviceSources(env: Environment): ManagedSource[] {
   const folder = FOLDERS[process.platform] ?? LINUX_FOLDER;
   if (process.platform === 'win32') return windowsSources('reg', folder, env);
   if (process.platform === 'darwin') {
-    const profiles = [join(MAC_PREFERENCES, userInfo().username, MAC_PROFILE), join(MAC_PREFERENCES, MAC_PROFILE)];
+    const profiles = [
+      join(MAC_PREFERENCES, env.USER ?? basename(homeFolder(env)), MAC_PROFILE),
+      join(MAC_PREFERENCES, MAC_PROFILE),
+    ];
     return [...profiles.filter((file) => existsSync(file)).map((file) => [fromProfile(file, env)]), fromFolder(folder)];
   }
   const windows = env.WSL_DISTRO_NAME ? windowsSources(REG_IN_WSL, WINDOWS_FOLDER_IN_WSL, env) : [];
@@ -76,5 +79,5 @@ function fromJson(file: string, text: string): SettingsFile {
 }
 
 function outputOf(program: string, args: string[], env: Environment): string {
-  return spawnSync(program, args, { env, encoding: 'utf8', timeout: PROGRAM_TIMEOUT_MS }).stdout ?? '';
+  return runProgram(program, args, { env, timeout: PROGRAM_TIMEOUT_MS }).stdout ?? '';
 }

@@ -6,7 +6,7 @@ import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { BackgroundTasks } from './background-tasks';
 import { type Block, type Result, type StreamEvent, streamEvent } from './stream-events';
 import { StreamMeter } from './stream-meter';
-import { actionOf } from './tools';
+import { claudeCall } from './tools';
 
 // The host writes its own errors as a model's messages.
 const SYNTHETIC_MODEL = '<synthetic>';
@@ -37,7 +37,7 @@ export class ClaudeStreamReader implements StreamReader {
 
   constructor(report: Report) {
     this.background = new BackgroundTasks(report);
-    this.stream = new AgentStream(report, (tool, input) => ({ tool, action: actionOf(tool, input) }));
+    this.stream = new AgentStream(report, claudeCall);
     this.meter = new StreamMeter((amounts) => this.stream.spend(amounts));
   }
 

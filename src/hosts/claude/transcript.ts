@@ -1,10 +1,9 @@
 import { UserError } from '../../common/errors';
 import { isRecord } from '../../common/files/json-file';
 import { readJsonLines } from '../../common/text/json-lines';
-import { originalBytes } from '../../common/text/shortened-line';
 import type { ToolCall } from '../../policy/types';
 import { claudeHook } from './hook';
-import { actionOf } from './tools';
+import { claudeCall } from './tools';
 
 /** Where and when a line was written. */
 export interface Moment {
@@ -62,7 +61,7 @@ function entriesOf(line: Fields, moment: Moment): TranscriptEntry[] {
 function callOf({ id, name, input }: Fields, moment: Moment): TranscriptEntry {
   const tool = textOf(name);
   try {
-    return tool ? { type: 'call', moment, call: { tool, action: actionOf(tool, input) }, callId: textOf(id) } : OTHER;
+    return tool ? { type: 'call', moment, call: claudeCall(tool, input), callId: textOf(id) } : OTHER;
   } catch (error) {
     if (error instanceof UserError) return OTHER;
     throw error;
@@ -91,7 +90,7 @@ function blocksOf(content: unknown): Fields[] {
 // Text as UTF-8, and images and documents as they are sent.
 function sizeOf(content: unknown): number {
   const texts = blocksOf(content).map(({ text, source }) => textOf(isRecord(source) ? source.data : text) ?? '');
-  return texts.reduce((sum, text) => sum + originalBytes(text), 0);
+  return texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
 }
 
 // Not zod: checking each line with it would take an eighth of a replay.

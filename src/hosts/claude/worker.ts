@@ -40,7 +40,6 @@ const PINNED_VARIABLES = ['ORCHESTRATOR_ROLE', 'ORCHESTRATOR_ATTEMPT', 'ORCHESTR
 const OWN_RETRIES = '1';
 
 export const claudeWorker: WorkerAdapter = {
-  installHint: 'npm install --global @anthropic-ai/claude-code',
   sharesCallIds: true,
   readRules,
   readSetup,

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readTextFile } from '../../common/files/json-file';
 import { filesAt } from '../shared/files-at';
 import { NAMES, understood } from '../shared/worker/restrictions';

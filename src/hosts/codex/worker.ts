@@ -37,7 +37,6 @@ const OWN_RETRIES = { request_max_retries: 1, stream_max_retries: 1 };
 const CANNOT_DELEGATE = 'Here the sandbox keeps `orchestrator` from its coordinator, so do the work yourself.';
 
 export const codexWorker: WorkerAdapter = {
-  installHint: 'npm install --global @openai/codex',
   unreported: ['cost_usd', 'model_calls'],
   readRules: restrictionReader(readRestrictions),
   launch,

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonObject } from '../../common/files/json-file';
 import { NAMES, understood } from '../shared/worker/restrictions';
 

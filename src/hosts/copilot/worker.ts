@@ -3,10 +3,10 @@ import { delimiter, dirname, join } from 'node:path';
 import { quote } from 'shlex';
 import type { AgentWork } from '../../contract/agent-work';
 import {
+  AGENT_COMMANDS,
   briefedPrompt,
   type Grant,
   grantsOf,
-  OWN_COMMANDS,
   ownCommandFile,
   protectsTemporaryFolder,
   scratchFile,
@@ -26,7 +26,6 @@ const READ_ONLY = ['--available-tools=view,grep,rg,glob,web_fetch', '--deny-tool
 const SESSION_VARIABLE = /^COPILOT_(?:CLI|AGENT_SESSION_ID|ALLOW_ALL)$/;
 
 export const copilotWorker: WorkerAdapter = {
-  installHint: 'npm install --global @github/copilot',
   unreported: ['cost_usd'],
   readRules: restrictionReader(restrictingFlags),
   launch,
@@ -75,10 +74,10 @@ function flagsOf(grant: Grant): string[] {
 
 // Copilot can allow only all of `orchestrator`, so the one on its PATH has only a worker's subcommands.
 function narrowCommandFolder(place: AgentPlace): string {
-  const patterns = OWN_COMMANDS.map((command) => `'${command} '*`).join('|');
+  const patterns = AGENT_COMMANDS.map((command) => `'${command} '*`).join('|');
   const script = `#!/bin/sh
 case "$1 $2 " in ${patterns}) exec ${quote(ownCommandFile(place))} "$@" ;; esac
-echo 'A worker has only: ${OWN_COMMANDS.join(', ')}' >&2
+echo 'A worker has only: ${AGENT_COMMANDS.join(', ')}' >&2
 exit 1
 `;
   const file = scratchFile(place, 'bin/orchestrator', script);

@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonObject, readTextFile } from '../../common/files/json-file';
 import { expandPath } from '../../common/files/paths';
 import { filesAt } from '../shared/files-at';

@@ -38,7 +38,6 @@ const ALLOW = { decision: 'allow', priority: 0 };
 const DENY = { decision: 'deny', priority: 999 };
 
 export const geminiWorker: WorkerAdapter = {
-  installHint: 'npm install --global @google/gemini-cli',
   unreported: ['cost_usd', 'model_calls'],
   readRules: restrictionReader(readRestrictions),
   readSetup,

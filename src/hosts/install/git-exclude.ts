@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import { basename, dirname, resolve } from 'node:path';
 import { readTextFile } from '../../common/files/json-file';
 import { writeTextFile } from '../../common/files/write-file';
+import { runProgram } from '../../common/run-program';
 
 const COMMENT = '# orchestrator hook';
 
@@ -37,6 +37,6 @@ function locate(file: string): { list: string; entry: string } | undefined {
 }
 
 function git(file: string, ...args: string[]): string | undefined {
-  const { status, stdout } = spawnSync('git', args, { cwd: dirname(file), encoding: 'utf8' });
+  const { status, stdout } = runProgram('git', args, { cwd: dirname(file) });
   return status === 0 ? stdout : undefined;
 }

@@ -3,7 +3,7 @@ import { HOST_NAMES, type HostName } from '../../config/hosts';
 import type { Project } from '../../config/project';
 import { HOST_HEALTH } from '../health';
 import type { Scope } from '../shared/types';
-import { whyCommandFails } from './command';
+import { whyCommandFails } from './command-state';
 import { hookFiles } from './installed';
 
 /** A registration of the hook, and whether it is on. */

@@ -23,7 +23,6 @@ const READING_AGENT = { mode: 'primary', permission: { edit: 'deny', bash: 'deny
 const SESSION_VARIABLE = /^OPENCODE(?:_PID|_PURE)?$/;
 
 export const opencodeWorker: WorkerAdapter = {
-  installHint: 'npm install --global opencode-ai',
   readRules,
   readSetup,
   launch,

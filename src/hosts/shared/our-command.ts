@@ -5,3 +5,6 @@ export const LAUNCHER = 'orchestrator-hook.sh';
 export function isOurCommand(command: string): boolean {
   return command.includes(LAUNCHER) || /(?:^|[\s/\\])orchestrator(?:\.js)?["']? hook(?: --host \w+)?$/.test(command);
 }
+
+/** Our executable holds this text, and so does any script that a package manager writes to start it. */
+export const MARK_OF_EXECUTABLE = 'orchestrator.js';

@@ -32,8 +32,10 @@ export function lookup(ruleName: string, kind: LookupKind, field = 'path'): Tool
   return { ruleName, actionOf: (input) => ({ type: 'lookup', kind, [target]: textAt(input, field) }) };
 }
 
-export function edit(ruleName: string, field: string): Tool {
-  return { ruleName, actionOf: (input) => ({ type: 'edit', paths: [textAt(input, field) ?? []].flat() }) };
+/** The first of `fields` that is present holds the path. */
+export function edit(ruleName: string, ...fields: string[]): Tool {
+  const pathsIn = (input: unknown): string[] => fields.flatMap((field) => textAt(input, field) ?? []).slice(0, 1);
+  return { ruleName, actionOf: (input) => ({ type: 'edit', paths: pathsIn(input) }) };
 }
 
 /** The patch is in `field`, or is the whole input. */
@@ -47,13 +49,14 @@ export function editOfPatch(text: string): Action {
 }
 
 export function skill(field: string): Tool {
-  return { actionOf: (input) => ({ type: 'skill', name: textAt(input, field) ?? '' }) };
+  return { actionOf: (input) => ({ type: 'skill', name: textAt(input, field)?.replace(/^\//, '') ?? '' }) };
 }
 
 /** Where a host's subagent tool has its arguments, and which of its built-in agents a job can stand in for. */
 export interface Subagents {
   typeField: string;
   requestFields: string[];
+  modelField?: string;
   /** The first is the one that a call without a type gets. */
   general: string[];
   reading: string[];
@@ -61,7 +64,7 @@ export interface Subagents {
   staysNative?(input: unknown): boolean;
 }
 
-export function subagent({ typeField, requestFields, general, reading, staysNative }: Subagents): Tool {
+export function subagent({ typeField, requestFields, modelField, general, reading, staysNative }: Subagents): Tool {
   return {
     ruleName: 'Agent',
     actionOf(input) {
@@ -69,7 +72,8 @@ export function subagent({ typeField, requestFields, general, reading, staysNati
       const request = requestFields.flatMap((field) => textAt(input, field) ?? []).join('\n\n');
       const isReadOnly = reading.includes(agentType);
       const canHandOver = request !== '' && (isReadOnly || general.includes(agentType)) && !staysNative?.(input);
-      return { type: 'delegate', agentType, handover: canHandOver ? { request, isReadOnly } : undefined };
+      const model = modelField && textAt(input, modelField);
+      return { type: 'delegate', agentType, handover: canHandOver ? { request, isReadOnly, model } : undefined };
     },
   };
 }

@@ -32,6 +32,8 @@ export interface Answer {
   message?: string;
   /** A fault, for the person. */
   notice?: string;
+  /** A fault, and not the policy, led to this answer. */
+  isAfterFault?: boolean;
   /** The call waits for a child job, so the host's own timeout must not end it. */
   liftsTimeout?: boolean;
 }

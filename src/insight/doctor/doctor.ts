@@ -2,13 +2,12 @@ import { engines } from '../../../package.json';
 import type { Environment } from '../../common/environment';
 import { messageOf } from '../../common/errors';
 import { oneLine } from '../../common/text/plain';
-import { DEFAULT_HOST, HOST_FACTS } from '../../config/hosts';
+import { DEFAULT_HOST, HOST_FACTS, installHint } from '../../config/hosts';
 import { describeProblem, type LoadedSettings, loadSettings } from '../../config/layers';
 import type { Project } from '../../config/project';
 import type { Settings } from '../../config/schema';
 import { withExistingHistory } from '../../hook/history/history';
 import { unknownTools } from '../../hook/history/tallies';
-import { WORKER_ADAPTERS } from '../../hosts/workers';
 import { type Check, failed, passed, warned } from './check';
 import { checkDatabases } from './databases';
 import { checkHooks } from './hooks';
@@ -103,9 +102,5 @@ async function checkWorker({ worker, delegation }: Settings, env: Environment): 
       : `fails (${oneLine(run.stderr || String(run.shortMessage), MAX_VERSION)})`;
   // The hook works without it, so it is a failure only for someone who has chosen jobs.
   const isNeeded = worker.agent !== undefined || delegation.route === 'jobs' || run.code !== 'ENOENT';
-  return (isNeeded ? failed : warned)(
-    'worker',
-    `${program} ${why}, so jobs cannot start agents`,
-    WORKER_ADAPTERS[agent].installHint,
-  );
+  return (isNeeded ? failed : warned)('worker', `${program} ${why}, so jobs cannot start agents`, installHint(agent));
 }

@@ -8,7 +8,7 @@ import { truncate } from '../../common/text/plain';
 import type { Change, Checkout, Commit } from '../../contract/changes';
 import type { AttemptContext, AttemptSpec, Outcome, RunningAttempt } from '../../contract/dispatcher';
 import { someOf } from '../../contract/wording';
-import type { Reaper } from '../process/watchdog';
+import type { Watchdog } from '../process/watchdog';
 import type { SnapshotStore } from '../workspace/store';
 import { Workspace } from '../workspace/workspace';
 import type { AttemptFolders } from './attempt-folders';
@@ -27,7 +27,7 @@ const MAX_MESSAGE = 2000;
 export interface WorkerHost {
   apiUrl: string;
   commandFolder: string;
-  reaper: Reaper;
+  watchdog: Watchdog;
   storeOf(checkout: Checkout): SnapshotStore;
   foldersOf(attemptId: string): AttemptFolders;
 }
@@ -53,7 +53,7 @@ export class Execution implements RunningAttempt {
     const env = workerEnv(baseEnv, spec, cwd, host);
     const onEdit = (paths: string[]): void => this.workspace?.include(paths);
     const log = new AttemptLog({ ...env, ...(spec.work.type === 'agent' && spec.work.setup?.env) }, report);
-    this.work = { cwd, env, marker, signal, report, onEdit, reaper: host.reaper, log };
+    this.work = { cwd, env, marker, signal, report, onEdit, watchdog: host.watchdog, log };
     this.outcome = this.run();
   }
 

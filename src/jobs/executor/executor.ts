@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Checkout, Commit } from '../../contract/changes';
 import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../../contract/dispatcher';
 import { endTree } from '../process/end-tree';
-import { Reaper } from '../process/watchdog';
+import { Watchdog } from '../process/watchdog';
 import type { SnapshotStore } from '../workspace/store';
 import { Workspace } from '../workspace/workspace';
 import { type AttemptFolders, attemptFolders } from './attempt-folders';
@@ -14,7 +14,7 @@ import { writeCommandFolder } from './worker-env';
 
 /** Runs attempts on this machine. As a dispatcher it is the embedded default. */
 export class Executor implements Dispatcher, WorkerHost {
-  readonly reaper = new Reaper();
+  readonly watchdog = new Watchdog();
   readonly commandFolder: string;
 
   constructor(

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { withoutMiddle } from '../../common/text/plain';
-import { HOST_FACTS } from '../../config/hosts';
+import { HOST_FACTS, installHint } from '../../config/hosts';
 import type { AgentWork } from '../../contract/agent-work';
 import { METERED_VARIABLE } from '../../hook/call/metered';
 import { hookCommand } from '../../hosts/install/command';
@@ -21,7 +21,7 @@ export async function runAgent(
   context: WorkContext,
 ): Promise<WorkOutcome> {
   const { program } = HOST_FACTS[work.host];
-  const { installHint, sharesCallIds, unreported = [], launch, reader: newReader } = WORKER_ADAPTERS[work.host];
+  const { sharesCallIds, unreported = [], launch, reader: newReader } = WORKER_ADAPTERS[work.host];
   const { cwd, log } = context;
   const metered = join(where.scratch, 'metered');
   const place = {
@@ -51,7 +51,7 @@ export async function runAgent(
   if (exit.startFault?.code === 'ENOENT') {
     return {
       code: 'worker_not_found',
-      message: `${program} is not on PATH. Install it with: ${installHint}`,
+      message: `${program} is not on PATH. Install it with: ${installHint(work.host)}`,
       output: '',
     };
   }

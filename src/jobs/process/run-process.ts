@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import type { Environment } from '../../common/environment';
 import { endTree } from './end-tree';
 import { readProcesses } from './table';
-import type { Reaper } from './watchdog';
+import type { Watchdog } from './watchdog';
 
 // A process that escaped may hold the pipes open for ever.
 const DRAIN_MS = 250;
@@ -20,7 +20,7 @@ export interface ProcessRequest {
   input?: string;
   marker: string;
   signal: AbortSignal;
-  reaper: Reaper;
+  watchdog: Watchdog;
   listen(stdout: Readable, stderr: Readable): void;
 }
 
@@ -35,9 +35,9 @@ export interface Exit {
 
 /** Runs a program until it exits or `signal` aborts, and then ends everything that it started. */
 export async function runProcess(request: ProcessRequest): Promise<Exit> {
-  const { program, args, cwd, env, input = '', marker, signal, reaper } = request;
+  const { program, args, cwd, env, input = '', marker, signal, watchdog } = request;
   if (signal.aborted) return {};
-  reaper.watch({ marker });
+  watchdog.watch({ marker });
   const subprocess = execa(program, args, {
     cwd,
     env,
@@ -49,21 +49,21 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   });
   const { pid, stdout, stderr } = subprocess;
   if (pid === undefined) {
-    reaper.forget(marker);
+    watchdog.forget(marker);
     const { code, originalMessage = '' } = await subprocess;
     return { startFault: { code, message: originalMessage } };
   }
   const exited = once(subprocess, 'exit');
   const start = readProcesses(pid)[0]?.start;
   const tree = { marker, leader: start === undefined ? undefined : { pid, start } };
-  reaper.watch(tree);
+  watchdog.watch(tree);
   request.listen(stdout, stderr);
   for (const stream of [stdout, stderr]) dropFloodAfterStop(stream, signal);
 
   await Promise.race([exited, aborted(signal)]);
   const wasStopped = signal.aborted;
   const ended = await endTree(tree);
-  reaper.forget(marker);
+  watchdog.forget(marker);
   await Promise.race([subprocess, delay(DRAIN_MS, undefined, { ref: false })]);
   for (const stream of [stdout, stderr]) stream.destroy();
   return {

@@ -2,12 +2,11 @@
 import { forEachLine } from '../../common/text/lines';
 import { endTree } from './end-tree';
 import type { TreeIdentity } from './tree';
-import type { ReaperMessage } from './watchdog';
+import type { WatchdogMessage } from './watchdog';
 
 const trees = new Map<string, TreeIdentity>();
-await forEachLine(process.stdin, (line) => {
-  const message: ReaperMessage = JSON.parse(line);
+void forEachLine(process.stdin, (line) => {
+  const message: WatchdogMessage = JSON.parse(line);
   if ('watch' in message) trees.set(message.watch.marker, message.watch);
   else trees.delete(message.forget);
-});
-await Promise.all([...trees.values()].map(endTree));
+}).then(() => Promise.all([...trees.values()].map(endTree)));

@@ -3,10 +3,10 @@ import { execa } from 'execa';
 import { bundlePath } from '../../common/files/package-root';
 import type { TreeIdentity } from './tree';
 
-export type ReaperMessage = { watch: TreeIdentity } | { forget: string };
+export type WatchdogMessage = { watch: TreeIdentity } | { forget: string };
 
 /** The process that ends our workers if we are killed. */
-export class Reaper {
+export class Watchdog {
   private readonly trees = new Map<string, TreeIdentity>();
   private input?: Writable = this.start();
 
@@ -20,13 +20,13 @@ export class Reaper {
     this.send({ forget: marker });
   }
 
-  private send(message: ReaperMessage): void {
+  private send(message: WatchdogMessage): void {
     this.input ??= this.start();
     this.input.write(`${JSON.stringify(message)}\n`);
   }
 
   private start(): Writable {
-    const reaper = execa(process.execPath, [bundlePath('reaper.js')], {
+    const watchdog = execa(process.execPath, [bundlePath('watchdog.cjs')], {
       cwd: '/',
       extendEnv: false,
       env: {},
@@ -35,10 +35,10 @@ export class Reaper {
       stderr: 'ignore',
       reject: false,
     });
-    void reaper.then(() => {
+    void watchdog.then(() => {
       this.input = undefined;
     });
-    for (const watch of this.trees.values()) reaper.stdin.write(`${JSON.stringify({ watch })}\n`);
-    return reaper.stdin;
+    for (const watch of this.trees.values()) watchdog.stdin.write(`${JSON.stringify({ watch })}\n`);
+    return watchdog.stdin;
   }
 }

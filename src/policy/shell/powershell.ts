@@ -18,7 +18,7 @@ const NOT_PLAIN = blocked('is PowerShell that is not known to be read-only');
  * character, which makes the command not plain. PowerShell takes typographic quotes for quotes too.
  */
 const TOKEN =
-  /([\d*]>&1|[\d*]?> ?\$null\b)|(&&|\|\||[;|\r\n])|'([^'‘-‛]*)'|"([^"$`“-„]*)"|([^\s;|&'"$`(){}<>@#‘-„]+)|\S/g;
+  /([\d*]>&1|[\d*]?> ?\$null\b)|(&&|\|\||[;|\r\n])|'([^'\u2018-\u201b]*)'|"([^"$`\u201c-\u201e]*)"|([^\s;|&'"$`(){}<>@#\u2018-\u201e]+)|\S/g;
 
 interface Statement {
   start: number;

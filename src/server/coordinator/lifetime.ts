@@ -65,7 +65,7 @@ async function shutDown(engine: Engine, server: Server, file: string): Promise<n
   process.exit(0);
 }
 
-/** Ends at once. The reaper ends the workers, and the next coordinator settles the ledger. */
+/** Ends at once. The watchdog ends the workers, and the next coordinator settles the ledger. */
 export function endOnFault(error: unknown): never {
   console.error(`the coordinator cannot go on: ${redact(messageOf(error))}`);
   process.exit(1);

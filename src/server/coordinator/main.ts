@@ -5,13 +5,16 @@ import type { StartReport } from './on-demand';
 import { startCoordinator } from './start';
 
 const [cwd = '/'] = process.argv.slice(2);
-const report: StartReport = await startCoordinator({ port: 0, cwd, env: process.env, isOnDemand: true }).then(
-  (url) => ({ isUp: url !== undefined }),
-  (error) => ({ isUp: false, fault: messageOf(error) }),
+startCoordinator({ port: 0, cwd, env: process.env, isOnDemand: true }).then(
+  (url) => tellStarter({ isUp: url !== undefined }),
+  (error) => tellStarter({ isUp: false, fault: messageOf(error) }),
 );
-try {
-  writeSync(1, `${JSON.stringify(report)}\n`);
-} catch {
-  // The starter has gone, and others may need the coordinator all the same.
+
+function tellStarter(report: StartReport): void {
+  try {
+    writeSync(1, `${JSON.stringify(report)}\n`);
+  } catch {
+    // The starter has gone, and others may need the coordinator all the same.
+  }
+  if (!report.isUp) process.exit(report.fault ? 1 : 0);
 }
-if (!report.isUp) process.exit(report.fault ? 1 : 0);

@@ -63,7 +63,7 @@ async function spawnCoordinator(env: Environment, cwd: string): Promise<StartRep
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => INHERITED.test(name)));
   if (inherited.ORCHESTRATOR_HOME) inherited.ORCHESTRATOR_HOME = stateFolder(env);
   // Not execa: it alone would take longer to load than the rest of the command.
-  const child = spawn(process.execPath, [bundlePath('coordinator.js'), cwd], {
+  const child = spawn(process.execPath, [bundlePath('coordinator.cjs'), cwd], {
     cwd: '/',
     env: inherited,
     detached: true,

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { closeHistory } from '../../../src/hook/call/history-access';
-import { runHook } from '../../../src/hook/call/run-hook';
+import { replyTo } from '../../../src/hook/main';
 import { DENIED, PASS } from '../../support/person';
 import { callRegistered, registeredCommand } from '../../support/registered';
 import { PACKAGE, type Scratch } from '../../support/scratch';
@@ -35,7 +35,9 @@ test('the resident and a cold call give the same answers over a long random sequ
   for (const each of fc.sample(step, { seed: 5, numRuns: 400 })) {
     const { stdout, stderr, decision } = await callRegistered(person, { ...each, session_id: 'warm' }, WARM);
     const payload = Buffer.from(JSON.stringify({ ...each, session_id: 'cold' }));
-    const cold = await runHook({ host: 'claude', payload, env: person.env, cwd: person.project });
+    const cold = (
+      await replyTo({ host: 'claude', payload, env: person.env, cwd: person.project, id: crypto.randomUUID() })
+    ).reply;
     expect({ stdout, stderr }).toEqual({ stdout: cold, stderr: '' });
     decisions.add(decision);
   }

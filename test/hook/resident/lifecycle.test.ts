@@ -108,7 +108,7 @@ test('a start that failed is tried again later', async () => {
 test('an upgrade takes effect on the next call, and replaces the resident', async () => {
   const { person, root } = await installedFromCopy();
   const { pid } = await startResident(person);
-  for (const name of ['resident.cjs', 'hook.cjs', 'hook.fn.js']) {
+  for (const name of ['resident.cjs', 'hook.cjs']) {
     const file = join(root, 'dist', name);
     writeFileSync(file, `${person.read(file).replaceAll('Project policy', 'Upgraded policy')}// 2`);
   }

@@ -19,7 +19,7 @@ async function refusal(person: Scratch, args: string[], key = KEY) {
 }
 
 test('the embedded coordinator and the CLI hold none of BullMQ', () => {
-  for (const name of ['coordinator.js', 'cli.cjs', 'full-cli.js'])
+  for (const name of ['coordinator.cjs', 'cli.cjs', 'hook.cjs'])
     expect(readFileSync(join(PACKAGE, 'dist', `${name}.map`), 'utf8')).not.toMatch(/node_modules\/(bullmq|ioredis)/);
 });
 

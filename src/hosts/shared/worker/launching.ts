@@ -9,7 +9,7 @@ import { pathBelow } from '../path-below';
 import type { AgentPlace } from './types';
 
 /** Every agent may delegate, and follow the jobs that it has made. */
-export const OWN_COMMANDS = [
+export const AGENT_COMMANDS = [
   'delegate',
   'jobs wait',
   'jobs show',
@@ -20,7 +20,7 @@ export const OWN_COMMANDS = [
   'jobs cancel',
 ];
 
-export const OWN_COMMAND_RULES = OWN_COMMANDS.map((command) => `${RULE_TOOLS.shell}(orchestrator ${command}:*)`);
+export const OWN_COMMAND_RULES = AGENT_COMMANDS.map((command) => `${RULE_TOOLS.shell}(orchestrator ${command}:*)`);
 
 /** What an allow rule grants, in no host's terms. An empty prefix is every command. */
 export type Grant =

@@ -1,5 +1,5 @@
 // What a project forbids, for hosts that read nothing of a folder that they don't trust.
-import { z } from 'zod';
+import * as z from 'zod';
 import { homeFolder } from '../../../common/environment';
 import { messageOf } from '../../../common/errors';
 import { ancestors, isInside, realPath } from '../../../common/files/paths';

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { runProgram } from '../../../common/run-program';
 
 export type FileTest = (file: string) => boolean;
 
@@ -11,7 +11,7 @@ export type FileTest = (file: string) => boolean;
 export function untrackedTest(): FileTest {
   const known = new Map<string, boolean>();
   const askGit: FileTest = (file) =>
-    spawnSync('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status !== 0;
+    runProgram('git', ['ls-files', '--error-unmatch', file], { cwd: dirname(file) }).status !== 0;
   return (file) => {
     const isUntracked = known.get(file) ?? (existsSync(file) && askGit(file));
     known.set(file, isUntracked);

@@ -56,7 +56,6 @@ export interface StreamReader {
 
 /** How one host runs as a headless worker. */
 export interface WorkerAdapter {
-  installHint: string;
   /** Whether a tool call has the same id in the stream and in the hook, so that both can count it. */
   sharesCallIds?: boolean;
   /** What the host never reports, however a run ends. */

@@ -89,7 +89,7 @@ async function takeFolder(env: Environment): Promise<string> {
     const folder = join(stateFolder(env), 'workers', String(number));
     mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
     if (!takeLock(join(folder, 'lock'), 0)) continue;
-    // What a killed worker left: its reaper has ended the processes, and the attempts are lost.
+    // What a killed worker left: its watchdog has ended the processes, and the attempts are lost.
     await removeFolder(join(folder, 'workspaces'));
     return folder;
   }

@@ -1,34 +1,17 @@
-import { readSync, writeSync } from 'node:fs';
+import { readSync } from 'node:fs';
 import { codeOf } from '../common/errors';
-import type { HostName } from '../config/hosts';
-import type { HookEvent } from '../hosts/shared/types';
-import { MAX_PAYLOAD_BYTES, runHook } from './call/run-hook';
+import { MAX_PAYLOAD_BYTES } from './call/read-call';
 
 // Memory costs nothing until it is written to, so the buffer grows in few steps: to 2 MiB, then 64.
 const FIRST_BUFFER_BYTES = 64 * 1024;
 const BUFFER_GROWTH = 32;
 const EMPTY_PIPE_WAIT_MS = 1;
-// The launcher passes what it has read on standard input, and the host's own stream here.
-const REST_OF_INPUT = 3;
 
 /**
- * Answers one call on standard input and output, and gives its event if the project is enabled. It avoids Node's
- * streams, which take milliseconds to load.
+ * Reads descriptors to their ends, one after the other, without Node's streams, which take milliseconds to load. Input
+ * past the limit is read and dropped: a host whose write fails may take that for a crash.
  */
-export async function answerOnStdio(host: HostName, launcherId?: string): Promise<HookEvent | undefined> {
-  const id = launcherId ?? `${process.pid}-${Date.now()}`;
-  const payload = readInput(launcherId === undefined ? [0] : [0, REST_OF_INPUT]);
-  let enabledEvent: HookEvent | undefined;
-  const onEnabled = (event: HookEvent): void => {
-    enabledEvent = event;
-  };
-  const reply = await runHook({ host, payload, env: process.env, cwd: '.', id, onEnabled });
-  if (reply) writeSync(1, `${reply}\n`);
-  return enabledEvent;
-}
-
-// Input past the limit is read and dropped: a host whose write fails may take that for a crash.
-function readInput(descriptors: number[]): Buffer {
+export function readInput(descriptors: number[]): Buffer {
   let buffer = Buffer.allocUnsafeSlow(FIRST_BUFFER_BYTES);
   let total = 0;
   for (let descriptor = descriptors.shift(); descriptor !== undefined && total < 4 * MAX_PAYLOAD_BYTES; ) {
