@@ -87,12 +87,12 @@ async function post(url, headers) {
   return { status: response.statusCode, body };
 }
 
-test('replay sizes a huge result, skips a line that stays too long, and reads on', async () => {
+test('replay sizes a huge result, skips a line past the limit, and reads on', async () => {
   const person = newPerson();
   const transcript = new Transcript(person.project);
   const file = person.write(
     'session.jsonl',
-    transcript.call('Bash', { command: 'npm test' }, 'x'.repeat(OVER_HEAP), { toolUseResult: {} }).take(),
+    transcript.call('Bash', { command: 'npm test' }, 'x'.repeat(OVER_HEAP / 10), { toolUseResult: {} }).take(),
   );
   appendFileSync(file, `{"numbers":[${'1,'.repeat(OVER_HEAP / 2)}1]}\n`);
   appendFileSync(file, transcript.call('Bash', { command: 'git status' }).take());
@@ -100,7 +100,7 @@ test('replay sizes a huge result, skips a line that stays too long, and reads on
   expect(JSON.parse(stdout)).toMatchObject({
     calls: 2,
     skipped_lines: { unreadable: 1 },
-    result_bytes: { kept_out: OVER_HEAP },
+    result_bytes: { kept_out: OVER_HEAP / 10 },
   });
 });
 

@@ -90,10 +90,3 @@ test('a file that is missing or is no transcript is named', async () => {
     expect(await person.cli(['replay', file])).toMatchObject({ exitCode: 1, stderr });
   }
 });
-
-test('a line past the limit is counted as unreadable, and the next is read', async () => {
-  const person = newPerson();
-  const transcript = new Transcript(person.project).call('Read', {}, 'x'.repeat(33 * 2 ** 20)).call('Glob', {});
-  const report = await person.json('replay', person.write('a.jsonl', transcript.take()));
-  expect(report).toMatchObject({ calls: 2, skipped_lines: { unreadable: 1 } });
-});

@@ -19,7 +19,7 @@ async function dashboard({ open, json }: { open: boolean; json?: boolean }): Pro
 }
 
 async function openBrowser(url: string): Promise<void> {
-  const { default: open } = await import('open');
+  const { default: open }: typeof import('open') = require('open');
   const opener = await open(url);
   if (opener.pid === undefined) await once(opener, 'spawn');
 }

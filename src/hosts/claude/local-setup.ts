@@ -26,7 +26,9 @@ export function readSetup(cwd: string, top: string, env: Environment): LocalSetu
   const { hooks: _placedApart, env: variables, ...own } = mergeSettings(files.filter(isUntracked).map(readSettings));
   // A team's helper is often a script that reads each person's ignored `.env`.
   const { apiKeyHelper } = mergeSettings(files.map(readSettings));
-  const { disableAllHooks = readSettings(user).disableAllHooks } = own;
+  // A team's file has no say in this, since the hook counts a job's tool calls.
+  const personal = [user, ...files.filter((file) => file !== project && isUntracked(file))];
+  const { disableAllHooks } = mergeSettings(personal.map(readSettings));
   const { mcpServers } = projectRecord(main, env);
   return {
     settings: withHelpersIn(cwd, { ...own, apiKeyHelper, disableAllHooks }),

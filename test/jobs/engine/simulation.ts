@@ -118,7 +118,7 @@ export class Simulation {
         report,
         saveUsage,
         startedAt: this.now,
-        startedAfterStop: this.engine.jobs.get(spec.jobId).stops.length > 0,
+        startedAfterStop: this.engine.jobs.get(spec.jobId)?.stops.length > 0,
         hasEnded: false,
         end(ending) {
           worker.hasEnded = true;

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { verdictOf } from './support';
 
-const CORPUS = new URL('../../../shared/corpus/shell-commands.jsonl', import.meta.url);
+const CORPUS = new URL('../../../../shared/corpus/shell-commands.jsonl', import.meta.url);
 const TOLERATED_SHARE = 0.01;
 
 if (!existsSync(CORPUS))

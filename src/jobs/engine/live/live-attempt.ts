@@ -97,8 +97,7 @@ export class LiveAttempt {
         this.countdowns.delete(event.id);
         break;
       case 'tool-used':
-        // A stop interrupts calls that the hook has not asked about yet, and the host reports those too.
-        if (this.toolCalls.has(event.id) || this.isOver) break;
+        if (this.toolCalls.has(event.id)) break;
         this.toolCalls.set(event.id, true);
         this.receive({ type: 'usage', amounts: { tool_calls: 1 } });
         break;
