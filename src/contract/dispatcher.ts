@@ -32,7 +32,7 @@ export type AttemptEvent =
   /** A tool call that was made. It costs nothing more if the worker's hook has asked for it under the same id. */
   | { type: 'tool-used'; id: string };
 
-export interface Outcome extends Ending {
+export interface AttemptOutcome extends Ending {
   output: string;
   /** An agent's answer as JSON, when it was given a schema. */
   structured?: unknown;
@@ -55,7 +55,7 @@ export interface AttemptContext {
 
 export interface RunningAttempt {
   /** Settles once no process and no workspace is left. It never rejects. */
-  outcome: Promise<Outcome>;
+  outcome: Promise<AttemptOutcome>;
   /** The workspace's files now, for a child job to start from. */
   snapshot(): Promise<Commit>;
   /** Brings a child job's change into the workspace, and gives the files that clash if it can't. */

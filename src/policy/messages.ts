@@ -2,11 +2,11 @@ import { truncate } from '../common/text/plain';
 import type { Level, Settings } from '../config/schema';
 import type { ClassifyContext } from './classify';
 import { RULE_TOOLS } from './rules';
-import type { WorkerRole } from './shell/model/types';
+import type { SubagentRole } from './shell/model/types';
 import type { Decision, Finding } from './types';
 
 /** The delegation call to make for a sort of work, in a host's own terms. */
-export type Suggest = (role: WorkerRole) => string;
+export type Suggest = (role: SubagentRole) => string;
 
 const MAX_MESSAGE = 600;
 const MAX_SKILL_NAME = 60;

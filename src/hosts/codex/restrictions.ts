@@ -5,7 +5,7 @@ import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { readTextFile } from '../../common/files/json-file';
 import { filesAt } from '../shared/files-at';
-import { NAMES, understood } from '../shared/worker/restrictions';
+import { NAMES, parseOrThrow } from '../shared/worker/restrictions';
 
 const PREFIX_RULE = z.object({
   call: z.literal('prefix_rule'),
@@ -30,7 +30,7 @@ export interface Restrictions {
 export function readRestrictions(folder: string): Restrictions {
   if (!statSync(join(folder, '.codex'), { throwIfNoEntry: false })?.isDirectory()) return { rules: [], servers: {} };
   const calls = filesAt(join(folder, '.codex', 'rules'), '.rules').flatMap((file) =>
-    understood(file, CALLS, () => parseCalls(file)),
+    parseOrThrow(file, CALLS, () => parseCalls(file)),
   );
   const rules = calls.flatMap((each) => {
     if (each.call !== 'prefix_rule' || each.decision === 'allow') return [];
@@ -38,7 +38,7 @@ export function readRestrictions(folder: string): Restrictions {
     return `${call}(${Object.entries(fields).map(([name, value]) => `${name} = ${JSON.stringify(value)}`)})`;
   });
   const config = join(folder, '.codex', 'config.toml');
-  return { rules, servers: understood(config, CONFIG, () => parseToml(readTextFile(config) ?? '')).mcp_servers };
+  return { rules, servers: parseOrThrow(config, CONFIG, () => parseToml(readTextFile(config) ?? '')).mcp_servers };
 }
 
 // A rules file is a Starlark program. Only calls with named, literal arguments can be sorted without running it.

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { readJsonObject, readTextFile } from '../../common/files/json-file';
 import { expandPath } from '../../common/files/paths';
 import { filesAt } from '../shared/files-at';
-import { NAMES, understood } from '../shared/worker/restrictions';
+import { NAMES, parseOrThrow } from '../shared/worker/restrictions';
 import { settingsFile } from './settings';
 
 const PATHS = z.array(z.string().regex(/^[^$]*$/, 'a path with a variable cannot go with a job')).default([]);
@@ -49,10 +49,10 @@ export interface Restrictions {
 /** What one folder's settings, and the policies that they name, deny or ask about. */
 export function readRestrictions(folder: string, home: string): Restrictions {
   const file = settingsFile(folder);
-  const { policyPaths, adminPolicyPaths, tools, mcp } = understood(file, SETTINGS, () => readJsonObject(file));
+  const { policyPaths, adminPolicyPaths, tools, mcp } = parseOrThrow(file, SETTINGS, () => readJsonObject(file));
   const rules = [...policyPaths, ...adminPolicyPaths]
     .flatMap((path) => filesAt(expandPath(path, folder, home), '.toml'))
-    .flatMap((policy) => understood(policy, POLICY, () => parseToml(readTextFile(policy) ?? '')).rule);
+    .flatMap((policy) => parseOrThrow(policy, POLICY, () => parseToml(readTextFile(policy) ?? '')).rule);
   // As a setting, the list of allowed servers would also approve their tools.
   const denied = [...tools.confirmationRequired, ...(mcp.allowed ? ['mcp_*'] : [])];
   return {

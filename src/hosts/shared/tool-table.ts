@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { isRecord } from '../../common/files/json-file';
 import { RULE_TOOLS } from '../../policy/rules';
-import type { LookupKind, ShellDialect, WorkerRole } from '../../policy/shell/model/types';
+import type { LookupKind, ShellDialect, SubagentRole } from '../../policy/shell/model/types';
 import type { Action, ToolCall } from '../../policy/types';
 import { parsePayload, textAt } from './payload';
 
@@ -98,6 +98,6 @@ export function mcpCall(tool: string, separator: string, name = tool): ToolCall 
 }
 
 /** A suggestion: the host's call, and the part that the worker is to play. */
-export function asRole(call: string, role: WorkerRole): string {
+export function asRole(call: string, role: SubagentRole): string {
   return `${call} as ${role === 'general' ? 'a general worker' : `the ${role}`}`;
 }

@@ -3,7 +3,7 @@ import type { Environment } from '../../common/environment';
 
 const TIMEOUT_MS = 20_000;
 
-type Outcome = Pick<Result, 'exitCode' | 'failed' | 'timedOut' | 'code' | 'shortMessage'> &
+type BriefRun = Pick<Result, 'exitCode' | 'failed' | 'timedOut' | 'code' | 'shortMessage'> &
   Record<'stdout' | 'stderr', string>;
 
 /** Runs a program that should answer at once. A failure is a result. */
@@ -11,7 +11,7 @@ export async function runBriefly(
   program: string,
   args: string[],
   options: { cwd: string; env: Environment; input: string; shell?: boolean },
-): Promise<Outcome> {
+): Promise<BriefRun> {
   const subprocess = execa(program, args, { ...options, extendEnv: false, reject: false });
   let timedOut = false;
   // A child of the program may hold its output open, and execa's own timeout would wait for that.

@@ -6,7 +6,7 @@ import { isInside } from '../../common/files/paths';
 import { PRIVATE_FOLDER } from '../../common/files/private';
 import { truncate } from '../../common/text/plain';
 import type { Change, Checkout, Commit } from '../../contract/changes';
-import type { AttemptContext, AttemptSpec, Outcome, RunningAttempt } from '../../contract/dispatcher';
+import type { AttemptContext, AttemptOutcome, AttemptSpec, RunningAttempt } from '../../contract/dispatcher';
 import { someOf } from '../../contract/wording';
 import type { Watchdog } from '../process/watchdog';
 import type { SnapshotStore } from '../workspace/store';
@@ -24,7 +24,7 @@ import { workerEnv } from './worker-env';
 const MAX_MESSAGE = 2000;
 
 /** What the attempts on one machine share. */
-export interface WorkerHost {
+export interface ExecutorParts {
   apiUrl: string;
   commandFolder: string;
   watchdog: Watchdog;
@@ -34,7 +34,7 @@ export interface WorkerHost {
 
 /** One attempt on this machine, from its workspace to its last process. */
 export class Execution implements RunningAttempt {
-  readonly outcome: Promise<Outcome>;
+  readonly outcome: Promise<AttemptOutcome>;
   private workspace?: Workspace;
   private ignoredAfterSetup: string[] = [];
   /** Snapshots, children's changes and the final capture take turns. */
@@ -45,7 +45,7 @@ export class Execution implements RunningAttempt {
   constructor(
     private readonly spec: AttemptSpec,
     { env: baseEnv, signal, report }: AttemptContext,
-    private readonly host: WorkerHost,
+    private readonly host: ExecutorParts,
   ) {
     const { place, marker } = spec;
     this.folders = host.foldersOf(spec.id);
@@ -71,7 +71,7 @@ export class Execution implements RunningAttempt {
     return this.workspace;
   }
 
-  private async run(): Promise<Outcome> {
+  private async run(): Promise<AttemptOutcome> {
     const { log } = this.work;
     const done = await this.perform().catch(
       (error): WorkOutcome => ({ code: 'task_failed', message: messageOf(error), output: '' }),
@@ -111,7 +111,7 @@ export class Execution implements RunningAttempt {
   }
 
   /** Saves the changes and removes the workspace. It runs however the work ended. */
-  private async finalise(done: WorkOutcome): Promise<Outcome & WorkOutcome> {
+  private async finalise(done: WorkOutcome): Promise<AttemptOutcome & WorkOutcome> {
     const { workspace } = this;
     let ignored: string[] = [];
     const capture = async (open: Workspace): Promise<Commit> => {
@@ -147,7 +147,7 @@ export class Execution implements RunningAttempt {
   }
 
   // A host reports success even when it refused the agent all that it tried.
-  private refusalEnding({ code, refused = [], madeChanges }: WorkOutcome, result?: Commit): Partial<Outcome> {
+  private refusalEnding({ code, refused = [], madeChanges }: WorkOutcome, result?: Commit): Partial<AttemptOutcome> {
     const { place, work } = this.spec;
     const hasChanged = place.type === 'workspace' ? result !== place.base : madeChanges;
     const isReadOnly = work.type === 'agent' && work.isReadOnly;

@@ -8,12 +8,12 @@ import type { SnapshotStore } from '../workspace/store';
 import { Workspace } from '../workspace/workspace';
 import { type AttemptFolders, attemptFolders } from './attempt-folders';
 import { discard } from './discard';
-import { Execution, type WorkerHost } from './execution';
+import { Execution, type ExecutorParts } from './execution';
 import { type Saved, saveChanges } from './save-changes';
 import { writeCommandFolder } from './worker-env';
 
 /** Runs attempts on this machine. As a dispatcher it is the embedded default. */
-export class Executor implements Dispatcher, WorkerHost {
+export class Executor implements Dispatcher, ExecutorParts {
   readonly watchdog = new Watchdog();
   readonly commandFolder: string;
 

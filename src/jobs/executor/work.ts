@@ -1,6 +1,6 @@
 import type { Environment } from '../../common/environment';
 import type { Ending } from '../../contract/codes';
-import type { AttemptEvent, Outcome } from '../../contract/dispatcher';
+import type { AttemptEvent, AttemptOutcome } from '../../contract/dispatcher';
 import type { Exit, ProcessRequest } from '../process/run-process';
 import type { AttemptLog } from './attempt-log';
 
@@ -17,7 +17,7 @@ export interface WorkContext extends Pick<ProcessRequest, 'marker' | 'signal' | 
   onEdit(paths: string[]): void;
 }
 
-export type WorkOutcome = Omit<Outcome, 'result'> & Pick<Exit, 'leftRunning'> & { madeChanges?: boolean };
+export type WorkOutcome = Omit<AttemptOutcome, 'result'> & Pick<Exit, 'leftRunning'> & { madeChanges?: boolean };
 
 /** How a process ended, going by its exit alone. */
 export function endingOfExit({ exitCode, signal, startFault }: Exit): Ending {

@@ -30,7 +30,7 @@ export function endTree(identity: TreeIdentity): Promise<string[]> {
 function sweep(): void {
   const processes = readProcesses();
   for (const ending of endings) {
-    if (pressOn(ending, processes)) continue;
+    if (signalSurvivors(ending, processes)) continue;
     endings.delete(ending);
     ending.resolve(ending.commands ?? []);
   }
@@ -38,7 +38,7 @@ function sweep(): void {
 }
 
 // Signals what is left of a tree, and says whether to look again.
-function pressOn(ending: Ending, processes: ProcessInfo[]): boolean {
+function signalSurvivors(ending: Ending, processes: ProcessInfo[]): boolean {
   ending.since ??= performance.now();
   const elapsed = performance.now() - ending.since;
   const { members, isUncertain } = ending.tree.membersAmong(processes);

@@ -1,12 +1,12 @@
 import { deeper } from './limits';
 import { applyRow } from './model/apply';
-import type { Outcome } from './model/program';
+import type { Effect } from './model/program';
 import { blocked, RUNS_CODE } from './model/verdicts';
 import { spell, type Word } from './model/words';
 import { findProgram } from './programs';
 
 /** A simple command's outcome, once its wrappers are off. */
-export interface Judged extends Outcome {
+export interface Judged extends Effect {
   spellings: string[][];
 }
 
@@ -44,12 +44,12 @@ export function programName(path: string): string {
 }
 
 /** `./scripts/test` is the project's script, whatever mild program shares its name. */
-function isLookalike(path: string, name: string, outcome: Outcome): boolean {
+function isLookalike(path: string, name: string, outcome: Effect): boolean {
   if (!/[/\\]/.test(path) || PROGRAM_FOLDER.test(path) || BUILD_TOOL_LAUNCHER.test(name)) return false;
   return outcome.wraps !== undefined || (outcome.verdict.class !== 'blocked' && !outcome.ownArguments);
 }
 
-function judgeProgram(name: string, args: Word[], piped: boolean): Outcome {
+function judgeProgram(name: string, args: Word[], piped: boolean): Effect {
   const program = findProgram(name);
   if (program) return applyRow(program, args, piped);
   return { verdict: blocked('runs a program that is not known to be read-only'), unknownProgram: name };

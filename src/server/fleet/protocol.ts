@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Change } from '../../contract/changes';
 import { CODES } from '../../contract/codes';
-import type { AttemptEvent, AttemptSpec, Outcome } from '../../contract/dispatcher';
+import type { AttemptEvent, AttemptOutcome, AttemptSpec } from '../../contract/dispatcher';
 import { MEASURES } from '../../contract/usage';
 import type { SideFiles } from '../../jobs/workspace/bundle';
 
@@ -28,7 +28,7 @@ const answerSchema = z.strictObject({
   fault: z.string().optional(),
 });
 
-const outcomeSchema: z.ZodType<Outcome> = z.object({
+const outcomeSchema: z.ZodType<AttemptOutcome> = z.object({
   code: z.enum(CODES),
   message: z.string().optional(),
   output: z.string(),

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Refusal } from '../../../src/contract/codes';
 import { newPerson } from '../../support/person';
-import { Simulation, settle } from './simulation';
+import { Simulation } from './simulation';
 
 const remote = (person = newPerson(), name = 'jobs.db') => new Simulation(person, name, true);
 const runningIds = (simulation) => simulation.running.map(({ spec }) => spec.id).sort();
@@ -34,8 +34,9 @@ test('what was spent before a restart stays spent', async () => {
   expect(simulation.running[0].signal.aborted).toBe(false);
   spend(0.5);
   await simulation.restart();
-  expect(simulation.running).toEqual([]);
-  await settle();
+  // Its worker is told to stop, and can still hand in its changes.
+  expect(simulation.running.map(({ signal }) => signal.aborted)).toEqual([true]);
+  await simulation.end('cancelled');
   expect(simulation.results(id)).toMatchObject({ code: 'budget_exhausted', usage: { cost_usd: 1.25, tasks: 1 } });
   expect(simulation.ledger.attemptsOf(id)).toMatchObject([{ ending: { code: 'budget_exhausted' } }]);
 });

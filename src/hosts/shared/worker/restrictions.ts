@@ -37,7 +37,7 @@ export function restrictionsOf<Found>({ host, rules }: AgentWork): Found[] {
 }
 
 /** A file's content, checked against what we know how to carry. */
-export function understood<Value>(file: string, schema: z.ZodType<Value>, read: () => unknown): Value {
+export function parseOrThrow<Value>(file: string, schema: z.ZodType<Value>, read: () => unknown): Value {
   try {
     return schema.parse(read());
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Ending } from '../../../contract/codes';
-import type { AttemptEvent, AttemptSpec, Outcome, RunningAttempt } from '../../../contract/dispatcher';
+import type { AttemptEvent, AttemptOutcome, AttemptSpec, RunningAttempt } from '../../../contract/dispatcher';
 import type { AttemptRecord } from '../../../contract/records';
 import { addAmounts, addUnknown } from '../../../contract/usage';
 import { Countdown } from './clock';
@@ -12,7 +12,7 @@ const IDLE_GRACE_MS = 10_000;
 /** One worker as the coordinator sees it: its timeouts, its tool calls and the jobs that it has made. */
 export class LiveAttempt {
   /** Set once it is dispatched. */
-  worker?: RunningAttempt;
+  dispatched?: RunningAttempt;
   private readonly children = new Set<LiveJob>();
   private readonly controller = new AbortController();
   /** By tool call; the task's own is under `undefined`. */
@@ -37,11 +37,11 @@ export class LiveAttempt {
     return this.controller.signal.aborted;
   }
 
-  async run(): Promise<Outcome> {
+  async run(): Promise<AttemptOutcome> {
     const { job, controller } = this;
     const abort = (): void => controller.abort();
     job.signal.addEventListener('abort', abort);
-    this.worker = this.services.dispatcher.dispatch(this.spec, {
+    this.dispatched = this.services.dispatcher.dispatch(this.spec, {
       env: job.env,
       signal: controller.signal,
       report: (event) => this.receive(event),
@@ -49,7 +49,7 @@ export class LiveAttempt {
     });
     // An attempt that is resumed after a restart may belong to a job that has stopped already.
     if (job.signal.aborted) abort();
-    const outcome = await this.worker.outcome;
+    const outcome = await this.dispatched.outcome;
     job.signal.removeEventListener('abort', abort);
     abort();
     this.updateCountdowns();

@@ -1,6 +1,6 @@
 import { oneLine, withoutMiddle } from '../../../common/text/plain';
 import { Refusal } from '../../../contract/codes';
-import type { Outcome } from '../../../contract/dispatcher';
+import type { AttemptOutcome } from '../../../contract/dispatcher';
 import { type AttemptRecord, PLANNER_ID, type TaskSpec } from '../../../contract/records';
 import { movedOnto } from '../changes/unapplied';
 import type { LiveJob } from '../live/live-job';
@@ -16,7 +16,7 @@ export async function attemptWithChild(
   job: LiveJob,
   task: TaskSpec,
   record: AttemptRecord,
-): Promise<Outcome> {
+): Promise<AttemptOutcome> {
   let child: LiveJob | undefined;
   try {
     child = record.number > 1 ? await resumeChild(engine, job, task) : undefined;
@@ -29,7 +29,7 @@ export async function attemptWithChild(
 }
 
 /** Waits for the child job of a `delegate` task, and sums it up as that attempt's outcome. */
-export async function outcomeOfChild(child: LiveJob, record: AttemptRecord): Promise<Outcome> {
+export async function outcomeOfChild(child: LiveJob, record: AttemptRecord): Promise<AttemptOutcome> {
   await child.done;
   const { id, ending, base, head } = child.record;
   record.base = base;

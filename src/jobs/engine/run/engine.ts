@@ -1,7 +1,7 @@
 import { addAbortListener, EventEmitter } from 'node:events';
 import type { Environment } from '../../../common/environment';
 import type { Ending } from '../../../contract/codes';
-import type { Outcome } from '../../../contract/dispatcher';
+import type { AttemptOutcome } from '../../../contract/dispatcher';
 import type { AttemptRecord, JobRecord, TaskRecord, TaskSpec } from '../../../contract/records';
 import type { LiveAttempt } from '../live/live-attempt';
 import { LiveJob } from '../live/live-job';
@@ -79,7 +79,7 @@ export class Engine {
   }
 
   /** Runs an attempt; its token is good for as long as that takes. */
-  async runAttempt(attempt: LiveAttempt): Promise<Outcome> {
+  async runAttempt(attempt: LiveAttempt): Promise<AttemptOutcome> {
     this.attempts.set(attempt.spec.token, attempt);
     const outcome = await attempt.run();
     this.attempts.delete(attempt.spec.token);

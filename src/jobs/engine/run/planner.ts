@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Refusal } from '../../../contract/codes';
-import type { Outcome } from '../../../contract/dispatcher';
+import type { AttemptOutcome } from '../../../contract/dispatcher';
 import type { TaskSpec } from '../../../contract/records';
 import { describeIssues, taskFields } from '../../../contract/submission';
 import type { LiveJob } from '../live/live-job';
@@ -27,10 +27,10 @@ export function plannerPrompt(job: LiveJob, planner: TaskSpec, errors?: string):
 }
 
 /** Checks a planner's answer, and gives its tasks or the outcome `invalid_output`. */
-export function readPlan(job: LiveJob, outcome: Outcome): Outcome & { planned?: TaskSpec[] } {
+export function readPlan(job: LiveJob, outcome: AttemptOutcome): AttemptOutcome & { planned?: TaskSpec[] } {
   const answer = { ...outcome, result: undefined };
   if (outcome.code !== 'ok') return answer;
-  const invalid = (message: string): Outcome => ({ ...answer, code: 'invalid_output', message });
+  const invalid = (message: string): AttemptOutcome => ({ ...answer, code: 'invalid_output', message });
   const plan = planSchema.safeParse(outcome.structured);
   if (!plan.success) return invalid(outcome.structured ? describeIssues(plan.error) : 'the answer held no JSON plan');
   if (!canDelegate(job) && plan.data.tasks.some((task) => task.delegate)) return invalid('no task may set delegate');

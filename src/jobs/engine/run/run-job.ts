@@ -58,8 +58,8 @@ async function handUp(engine: Engine, { record, parent, madeBy, stops }: LiveJob
   // A delegate task takes its child's changes itself.
   if (!change || !parent || (record.parentTaskId !== undefined && !madeBy)) return { code: 'ok' };
   try {
-    const conflicts = await (madeBy?.worker
-      ? madeBy.worker.absorb(change)
+    const conflicts = await (madeBy?.dispatched
+      ? madeBy.dispatched.absorb(change)
       : parent.exclusively(() => joinHead(engine, parent, change)));
     return conflicts.length > 0 ? conflictEnding(conflicts) : { code: 'ok' };
   } catch (error) {

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../common/errors';
 import type { Commit } from '../../../contract/changes';
 import type { Ending } from '../../../contract/codes';
-import type { Outcome } from '../../../contract/dispatcher';
+import type { AttemptOutcome } from '../../../contract/dispatcher';
 import { newId, newSecret } from '../../../contract/ids';
 import { type AttemptRecord, changeBetween, type TaskRecord, type TaskSpec } from '../../../contract/records';
 import { workersAt } from '../../../contract/recursion';
@@ -17,7 +17,7 @@ import { runWorkerAttempt, workerAttempt } from './worker-attempt';
 /** An attempt that has run, and is not in the ledger as ended yet. */
 export interface Tried {
   attempt: AttemptRecord;
-  outcome: Outcome & { planned?: TaskSpec[] };
+  outcome: AttemptOutcome & { planned?: TaskSpec[] };
 }
 
 /** Takes a task through its attempts to its one ending. `resumed` is an attempt that began before a restart. */

@@ -1,5 +1,5 @@
 import type { Ending } from '../../../contract/codes';
-import type { AttemptSpec, Outcome } from '../../../contract/dispatcher';
+import type { AttemptOutcome, AttemptSpec } from '../../../contract/dispatcher';
 import { newKey } from '../../../contract/ids';
 import { type AttemptRecord, PLANNER_ID, type TaskSpec } from '../../../contract/records';
 import { taskTimeoutAt } from '../../../contract/recursion';
@@ -14,7 +14,7 @@ import { taskPrompt, workerBriefing } from './prompts';
 export async function runWorkerAttempt(
   engine: Engine,
   attempt: LiveAttempt,
-): Promise<Outcome & { planned?: TaskSpec[] }> {
+): Promise<AttemptOutcome & { planned?: TaskSpec[] }> {
   const { job, record } = attempt;
   const outcome = await engine.runAttempt(attempt);
   if (record.taskId === PLANNER_ID) return readPlan(job, outcome);

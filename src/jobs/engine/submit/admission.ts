@@ -74,7 +74,7 @@ export async function draftSubmittedChild(
   if (parent.budget.hasAny('tasks'))
     checkTaskCount(draft.tasks, draft.record, Math.min(draft.record.terms.budget.tasks, parent.budget.left('tasks')));
   const base =
-    terms.checkout && maker?.worker ? await maker.worker.snapshot().catch(refuseSnapshot) : parent.record.head;
+    terms.checkout && maker?.dispatched ? await maker.dispatched.snapshot().catch(refuseSnapshot) : parent.record.head;
   return startingFrom(draft, base);
 }
 
@@ -100,7 +100,7 @@ function draftChild(parent: LiveJob, submission: Submission, inherited: Terms, a
   if (terms.isUnderAgent && hosts.some((host) => host !== inherited.agent)) {
     throw new Refusal('permission_denied', `agent: an agent can delegate only to its own host, ${inherited.agent}`);
   }
-  refuseCircle(parent, draft);
+  refuseCycle(parent, draft);
   const { runId, id } = parent.record;
   Object.assign(draft.record, { runId, parentJobId: id, parentTaskId: attempt?.taskId, parentAttemptId: attempt?.id });
   return draft;
@@ -129,7 +129,7 @@ function draftJob({ request, tasks: given }: Submission, terms: Terms, depth: nu
   return { record: { id, runId: id, depth, request, terms, ...fresh }, tasks };
 }
 
-function refuseCircle(parent: LiveJob, { record, tasks }: Draft): void {
+function refuseCycle(parent: LiveJob, { record, tasks }: Draft): void {
   const { lineage } = parent;
   const normal = (text: string): string => text.trim().replace(/\s+/g, ' ').toLowerCase();
   const content = (list: readonly TaskInput[]): unknown[] =>

@@ -1,11 +1,11 @@
 import { has, parseOptions } from '../model/options';
-import type { Call, Outcome } from '../model/program';
+import type { Call, Effect } from '../model/program';
 import { LISTS, READS, RUNS_PROGRAM } from '../model/verdicts';
 import { literal } from '../model/words';
 import { readsOperands } from './files';
 
 /** `tar` and `jar`, whose first word is a bundle of options even without a dash. */
-export function judgeTar({ args: [first, ...rest] }: Call): Outcome | undefined {
+export function judgeTar({ args: [first, ...rest] }: Call): Effect | undefined {
   if (!first) return undefined;
   const bundle = first.value.startsWith('-') ? first : literal(`-${first.value}`);
   const call = parseOptions([bundle, ...rest], { valued: '-f --file -C --directory --exclude -T -X' });
@@ -17,7 +17,7 @@ export function judgeTar({ args: [first, ...rest] }: Call): Outcome | undefined 
 }
 
 /** `gzip` and its kin, which replace their operands unless told to print, list or test. */
-export function judgeCompressor(call: Call): Outcome | undefined {
+export function judgeCompressor(call: Call): Effect | undefined {
   const prints = call.operands.length === 0 || has(call, '-c --stdout --to-stdout -l --list -t --test');
   return prints && !has(call, '-o --output --rm') ? readsOperands({ ...call, does: READS }) : undefined;
 }

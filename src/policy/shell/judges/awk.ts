@@ -1,5 +1,5 @@
 import { has, valuesOf } from '../model/options';
-import type { Call, Outcome } from '../model/program';
+import type { Call, Effect } from '../model/program';
 import type { Verdict } from '../model/types';
 import { EDITS, READS, RUNS_CODE, WRITES } from '../model/verdicts';
 import { filesAfterScript, reading } from './files';
@@ -12,7 +12,7 @@ const TO_STANDARD_STREAM = />>? *"\/dev\/(stdout|stderr|null)"/g;
 const TOKEN = /\b(?:printf?|getline)\b|\bsystem *\(|\|\||[|<>();{}\n]/g;
 
 /** `awk`, which writes through `print >` and `-i inplace`, and runs commands through `system` and pipes. */
-export function judgeAwk(call: Call): Outcome {
+export function judgeAwk(call: Call): Effect {
   if (valuesOf(call, '-i --include').some((word) => word.value.startsWith('inplace'))) return { verdict: EDITS };
   if (has(call, '-f --file -E --exec -l --load')) return { verdict: RUNS_CODE };
   if (has(call, '-o --pretty-print -p --profile -d --dump-variables')) return { verdict: WRITES };

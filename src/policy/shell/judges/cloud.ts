@@ -1,5 +1,5 @@
 import { among, certainOperands, valuesOf } from '../model/options';
-import type { Call, Outcome } from '../model/program';
+import type { Call, Effect } from '../model/program';
 import { isChangingVerb } from '../model/verbs';
 import { QUERIES, WRITES } from '../model/verdicts';
 
@@ -15,7 +15,7 @@ const AWS_DOWNLOAD =
   /^get-(object|object-torrent|export|sdk|job-output|media|clip|thing-shadow|(latest-)?configuration|snapshot-block|package-version-asset)$/;
 
 /** `aws SERVICE OPERATION`. */
-export function judgeAws(call: Call): Outcome | undefined {
+export function judgeAws(call: Call): Effect | undefined {
   const words = commandWords(call);
   const [service, operation = '', source = '', target] = words;
   if (AWS_DOWNLOAD.test(operation)) return { verdict: WRITES };
@@ -25,7 +25,7 @@ export function judgeAws(call: Call): Outcome | undefined {
 }
 
 /** `az GROUP… VERB`, which takes names only through options, so that the last word before them is the verb. */
-export function judgeAz(call: Call): Outcome | undefined {
+export function judgeAz(call: Call): Effect | undefined {
   const words = commandWords(call).slice(0, call.options.find(({ position }) => position > 0)?.position);
   if (words[0] === 'rest') {
     const reads = valuesOf(call, '-m --method').every(({ value }) => /^(get|head|options)$/i.test(value));
@@ -36,19 +36,19 @@ export function judgeAz(call: Call): Outcome | undefined {
 }
 
 /** `gcloud`, two of whose groups are named like verbs. */
-export function judgeGcloud(call: Call): Outcome | undefined {
+export function judgeGcloud(call: Call): Effect | undefined {
   const words = commandWords(call).filter((word) => !among(word, 'alpha beta'));
   return byFirstVerb(among(words[0] ?? '', 'run deploy') ? words.slice(1) : words);
 }
 
 /** A tool of the form `GROUP… VERB [NAME]` or `GROUP:VERB [NAME]`. */
-export function judgeByVerb(call: Call): Outcome | undefined {
+export function judgeByVerb(call: Call): Effect | undefined {
   const [first = '', ...rest] = commandWords(call);
   // After `GROUP:VERB` come only names.
   return byFirstVerb(first.includes(':') ? first.split(':') : [first, ...rest]);
 }
 
-function byFirstVerb(words: string[]): Outcome | undefined {
+function byFirstVerb(words: string[]): Effect | undefined {
   const verb = words.find((word) => QUERY_VERB.test(word) || isChangingVerb(word));
   if (verb === undefined) return words.some((word) => among(word, QUERY_NOUNS)) ? { verdict: QUERIES } : undefined;
   if (among(verb, SAVING_VERBS)) return { verdict: WRITES };

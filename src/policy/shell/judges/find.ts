@@ -1,5 +1,5 @@
 import { among } from '../model/options';
-import type { Call, Outcome } from '../model/program';
+import type { Call, Effect } from '../model/program';
 import type { Verdict } from '../model/types';
 import { DELETES, LISTS, strictest, WRITES } from '../model/verdicts';
 import { SUPPLIED, type Word, withMarker } from '../model/words';
@@ -7,7 +7,7 @@ import { SUPPLIED, type Word, withMarker } from '../model/words';
 const TAKES_PATTERN = '-name -iname -path -ipath -regex -iregex -printf';
 
 /** `find`: a listing, unless it deletes or writes; each `-exec` is a command of its own. */
-export function judgeFind({ args }: Call): Outcome {
+export function judgeFind({ args }: Call): Effect {
   const verdicts: Verdict[] = [LISTS];
   const runs: Word[][] = [];
   for (let index = 0; index < args.length; index++) {
@@ -25,7 +25,7 @@ export function judgeFind({ args }: Call): Outcome {
 }
 
 /** `fd`: a listing, and a command of its own after `-x`. */
-export function judgeFd({ args }: Call): Outcome {
+export function judgeFd({ args }: Call): Effect {
   const start = args.findIndex(({ value }) => /^(-[HIiuaLs]*[xX]|--exec|--exec-batch)$/.test(value));
   const command = start < 0 ? [] : args.slice(start + 1, endOfCommand(args, start));
   return { verdict: LISTS, runs: command.length > 0 ? [[...withMarker(command, '{'), SUPPLIED]] : [] };

@@ -1,5 +1,5 @@
 import { has, valuesOf } from '../model/options';
-import type { Call, Judge, Names, Outcome } from '../model/program';
+import type { Call, Effect, Judge, Names } from '../model/program';
 import { CHANGES_REPOSITORY, GIT_REPORT, READS, RUNS_PROGRAM } from '../model/verdicts';
 
 const PROGRAM_SETTING =
@@ -7,20 +7,20 @@ const PROGRAM_SETTING =
 const HARMLESS_PROGRAM = /=(cat|less|true|false|)$/;
 
 /** Git's own options: `-c` can name a program to run. */
-export function judgeGitSettings(call: Call): Outcome | undefined {
+export function judgeGitSettings(call: Call): Effect | undefined {
   const settings = valuesOf(call, '-c --config-env');
   const runs = settings.some(({ value }) => PROGRAM_SETTING.test(value) && !HARMLESS_PROGRAM.test(value));
   return runs ? { verdict: RUNS_PROGRAM } : undefined;
 }
 
 /** `git show`: `REV:PATH` is a file, where `:/text` and `REV@{10:30}` are commits. */
-export function judgeGitShow(call: Call): Outcome | undefined {
+export function judgeGitShow(call: Call): Effect | undefined {
   const showsFile = call.operands.some(({ template }) => /:(?![/(!^])/.test(template.replace(/\{[^{}]*\}/g, '')));
   return showsFile ? { verdict: READS } : undefined;
 }
 
 /** `git apply`, which only reads the patch when asked to check or describe it. */
-export function judgeGitApply(call: Call): Outcome | undefined {
+export function judgeGitApply(call: Call): Effect | undefined {
   const onlyReads = has(call, '--check --stat --numstat --summary') && !has(call, '--apply --build-fake-ancestor');
   return onlyReads ? { verdict: READS } : undefined;
 }
@@ -31,7 +31,7 @@ export function listsUnlessNamed(listing: Names): Judge {
 }
 
 /** `git config KEY` and `git symbolic-ref NAME` get; a second operand sets. */
-export function getsUnlessGivenValue(call: Call): Outcome {
+export function getsUnlessGivenValue(call: Call): Effect {
   const first = call.operands[0]?.value ?? '';
   const gets = first === 'get' || (call.operands.length <= 1 && first !== 'edit');
   return { verdict: gets ? GIT_REPORT : CHANGES_REPOSITORY };

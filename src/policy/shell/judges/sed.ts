@@ -1,5 +1,5 @@
 import { has, valuesOf } from '../model/options';
-import type { Call, Outcome } from '../model/program';
+import type { Call, Effect } from '../model/program';
 import type { Verdict } from '../model/types';
 import { EDITS, READS, RUNS_CODE, WRITES } from '../model/verdicts';
 import { PLACEHOLDER } from '../model/words';
@@ -9,7 +9,7 @@ const SCRIPT_OPTIONS = '-e --expression';
 const IN_PLACE = '-i -I --in-place';
 
 /** `sed`, which writes through `-i` and `w`, and runs commands through `e`. */
-export function judgeSed(given: Call): Outcome {
+export function judgeSed(given: Call): Effect {
   if (has(given, '-f --file')) return { verdict: RUNS_CODE };
   const inPlace = has(given, IN_PLACE);
   // BSD sed takes its backup suffix as a word of its own: `-i ''`.

@@ -1,5 +1,5 @@
 import { among, has, valuesOf } from '../model/options';
-import type { Call, Judge, Names, Outcome } from '../model/program';
+import type { Call, Effect, Judge, Names } from '../model/program';
 import { CHANGES_SYSTEM, INSPECTS, RUNS_PROGRAM } from '../model/verdicts';
 
 /** A tool with too many options that change something to list them: it inspects only with these. */
@@ -8,29 +8,29 @@ export function inspectsOnlyWith(options: Names): Judge {
 }
 
 /** `date`, which sets the clock to an operand that is not a format. BSD's `-j` only converts it. */
-export function judgeDate(call: Call): Outcome | undefined {
+export function judgeDate(call: Call): Effect | undefined {
   const sets = !has(call, '-j') && call.operands.some(({ template }) => /^\d/.test(template));
   return sets ? { verdict: CHANGES_SYSTEM } : undefined;
 }
 
 /** `man`, whose pager is a command of the caller's choice. */
-export function judgeMan(call: Call): Outcome | undefined {
+export function judgeMan(call: Call): Effect | undefined {
   const pager = valuesOf(call, '-P --pager').at(-1);
   return pager && { verdict: call.does, script: pager.template };
 }
 
 /** `sysctl`, which sets with `NAME=VALUE`. */
-export function judgeSysctl({ operands }: Call): Outcome | undefined {
+export function judgeSysctl({ operands }: Call): Effect | undefined {
   return operands.some(({ value }) => value.includes('=')) ? { verdict: CHANGES_SYSTEM } : undefined;
 }
 
 /** `ifconfig`: all that follows the interface is a setting, even with a dash, unless it only names an address family. */
-export function judgeIfconfig({ operands }: Call): Outcome | undefined {
+export function judgeIfconfig({ operands }: Call): Effect | undefined {
   const sets = operands.slice(1).some(({ value }) => !among(value, 'inet inet6'));
   return sets ? { verdict: CHANGES_SYSTEM } : undefined;
 }
 
 /** `tmux`, where `;` starts a further command and `#(…)` in a format runs one. */
-export function judgeTmux({ args }: Call): Outcome | undefined {
+export function judgeTmux({ args }: Call): Effect | undefined {
   return args.some(({ value }) => value.endsWith(';') || value.includes('#(')) ? { verdict: RUNS_PROGRAM } : undefined;
 }

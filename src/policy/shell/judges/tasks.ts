@@ -1,5 +1,5 @@
 import { among, valuesOf } from '../model/options';
-import type { Call, Judge, Names, Outcome } from '../model/program';
+import type { Call, Effect, Judge, Names } from '../model/program';
 import type { Verdict } from '../model/types';
 import { BUILDS, FORMATS, INSTALLS, LINTS, QUERIES, TESTS } from '../model/verdicts';
 import type { Word } from '../model/words';
@@ -20,7 +20,7 @@ const NAMES_EXAMINED = 2;
 const ASSIGNMENT_OR_FILE = /=|^\.{0,2}\/(?!\/)|\.\w{1,3}$/;
 
 /** A task runner: every task is blocked, and its name only tells which worker fits. */
-export function guessesTask({ operands }: Pick<Call, 'operands'>): Outcome | undefined {
+export function guessesTask({ operands }: Pick<Call, 'operands'>): Effect | undefined {
   const names = operands.filter(({ value }, index) => !value.startsWith('-') && !isArgument(value, index));
   const first = names.slice(0, NAMES_EXAMINED);
   const kind = TASK_KINDS.find(([pattern]) => first.some((name) => pattern.test(name.value)));
@@ -45,7 +45,7 @@ export function queriesWithTasks(queries: RegExp): Judge {
 }
 
 /** `python -m pip` is `pip`. Any other module, script or inline code is run. */
-export function judgePython(call: Call): Outcome | undefined {
+export function judgePython(call: Call): Effect | undefined {
   if (/(^|\/)manage\.py$/.test(call.operands[0]?.value ?? '')) return guessesTask({ operands: call.operands.slice(1) });
   const module = valuesOf(call, '-m')[0] ?? operandAfterModuleFlag(call);
   if (!module || !among(module.value, PROGRAM_MODULES)) return undefined;

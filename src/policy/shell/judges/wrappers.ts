@@ -1,5 +1,5 @@
 import { among, has, valuesOf } from '../model/options';
-import type { Call, Judge, Names, Outcome } from '../model/program';
+import type { Call, Effect, Judge, Names } from '../model/program';
 import { ONE_COMPUTED_WORD } from '../model/types';
 import { allowed, HOUSEKEEPING, LISTS, OWN_COMMAND, RUNS_CODE, RUNS_TASK, WRITES } from '../model/verdicts';
 import { literal, SUPPLIED, type Word, withMarker } from '../model/words';
@@ -12,20 +12,20 @@ const TASK_NAME =
   /^([\w.-]+:)?(tests?|e2e|cov|bench|lint|check|types?|typecheck|fmt|format|build|install|clear|watch|dev|start)([-:_][\w:-]+)?$/;
 
 /** Our own command. */
-export function ownCommand(args: Word[]): Outcome {
+export function ownCommand(args: Word[]): Effect {
   const computed = (word: Word): string | null => (word.staysWhole ? ONE_COMPUTED_WORD : null);
   return { verdict: OWN_COMMAND, ownArguments: args.map((word) => (word.computed ? computed(word) : word.value)) };
 }
 
 /** A wrapper whose operands are the command, after any `NAME=value`. */
-export function wrapsOperands(call: Call): Outcome | undefined {
+export function wrapsOperands(call: Call): Effect | undefined {
   const start = call.operands.findIndex((word) => word.value !== '-' && !/^\w+=/.test(word.value));
   if (start < 0) return undefined;
   return { verdict: call.does, wraps: call.operands.slice(start), elsewhere: has(call, FOLDER_OPTIONS) };
 }
 
 /** A wrapper with one operand of its own first, such as the duration of `timeout`. */
-export function wrapsAfterOperand(call: Call): Outcome | undefined {
+export function wrapsAfterOperand(call: Call): Effect | undefined {
   const operands = call.operands.slice(call.operands[1]?.value === '--' ? 2 : 1);
   return wrapsOperands({ ...call, operands });
 }
@@ -47,12 +47,12 @@ export function runsScriptIn(options: Names, otherwise?: Judge): Judge {
 }
 
 /** A wrapper that gives its operands to a shell. */
-export function runsOperandsAsScript(call: Call): Outcome | undefined {
+export function runsOperandsAsScript(call: Call): Effect | undefined {
   return call.operands.length > 0 ? runningScript(call.operands) : undefined;
 }
 
 /** `pixi run` and its kin, which look for a task of the project before a program: `test` is not the shell's. */
-export function runsTaskOrCommand(call: Call): Outcome | undefined {
+export function runsTaskOrCommand(call: Call): Effect | undefined {
   const outcome = wrapsOperands(call);
   const name = outcome?.wraps?.[0];
   if (!name || !TASK_NAME.test(name.value)) return outcome;
@@ -60,35 +60,35 @@ export function runsTaskOrCommand(call: Call): Outcome | undefined {
 }
 
 /** `flock FILE COMMAND…` and `flock FILE -c CODE`. */
-export function judgeFlock(call: Call): Outcome | undefined {
+export function judgeFlock(call: Call): Effect | undefined {
   const [, option, ...script] = call.operands;
   return among(option?.value ?? '', '-c --command') ? runningScript(script) : wrapsAfterOperand(call);
 }
 
 /** `nvm exec [VERSION] COMMAND…`. */
-export function wrapsAfterVersion(call: Call): Outcome | undefined {
+export function wrapsAfterVersion(call: Call): Effect | undefined {
   const namesVersion = /^(v?\d|lts\/|(node|stable|default)$)/.test(call.operands[0]?.value ?? '');
   return namesVersion && !call.operands[1]?.value.startsWith('-') ? wrapsAfterOperand(call) : wrapsOperands(call);
 }
 
 /** Runs these words, joined, as shell code. */
-export function runningScript(words: Word[]): Outcome {
+export function runningScript(words: Word[]): Effect {
   return { verdict: RUNS_JUDGED_SCRIPT, script: words.map((word) => word.template).join(' ') };
 }
 
 /** `env`, whose `-S` splits a string into a command. */
-export function judgeEnv(call: Call): Outcome | undefined {
+export function judgeEnv(call: Call): Effect | undefined {
   const split = valuesOf(call, '-S --split-string');
   return split.length > 0 ? runningScript([...split, ...call.operands]) : wrapsOperands(call);
 }
 
 /** A shell: `-c` is seen through, and a script from a file or from input is not. */
-export function judgeShell(call: Call): Outcome | undefined {
+export function judgeShell(call: Call): Effect | undefined {
   return has(call, '-c') && call.operands.length > 0 ? runningScript(call.operands.slice(0, 1)) : undefined;
 }
 
 /** `xargs`, whose command gets operands that we can't see. */
-export function judgeXargs(call: Call): Outcome {
+export function judgeXargs(call: Call): Effect {
   const marker = valuesOf(call, '-I -J -i --replace')[0]?.value ?? (has(call, '-i --replace') ? '{}' : undefined);
   const command = call.operands.length > 0 ? call.operands : [literal('echo')];
   const wraps = marker === undefined ? [...command, SUPPLIED] : withMarker(command, marker);
@@ -97,7 +97,7 @@ export function judgeXargs(call: Call): Outcome {
 }
 
 /** `npx` and its kin, which take `name@version`, or shell code after `-c`. */
-export function runsPackage(call: Call): Outcome | undefined {
+export function runsPackage(call: Call): Effect | undefined {
   const script = valuesOf(call, '--call -c');
   if (script.length > 0) return runningScript(script);
   const [name, ...args] = call.operands;
@@ -107,7 +107,7 @@ export function runsPackage(call: Call): Outcome | undefined {
 }
 
 /** A JavaScript runtime, which may be starting our own executable. */
-export function judgeNode(call: Call): Outcome | undefined {
+export function judgeNode(call: Call): Effect | undefined {
   if (has(call, '-e --eval -p --print')) return { verdict: RUNS_CODE };
   if (has(call, '--run')) return guessesTask({ operands: valuesOf(call, '--run') });
   const isOurs = /(^|[/\\])\.?bin[/\\]orchestrator(\.js)?$/.test(call.operands[0]?.value ?? '');
@@ -123,7 +123,7 @@ export function changesFolder(home: Word | null): Judge {
 }
 
 /** `time`, whose `-o` writes its figures to a file. */
-export function judgeTime(call: Call): Outcome | undefined {
+export function judgeTime(call: Call): Effect | undefined {
   const writes = has(call, '-o --output') && call.operands.length > 0;
   return writes ? { verdict: WRITES, runs: [call.operands] } : wrapsOperands(call);
 }

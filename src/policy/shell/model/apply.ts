@@ -1,5 +1,5 @@
 import { among, certainOperands, has, parseOptions } from './options';
-import type { Call, OptionSyntax, Outcome, Program, Table } from './program';
+import type { Call, Effect, OptionSyntax, Program, Table } from './program';
 import { isChangingVerb } from './verbs';
 import { HELP, VERSION } from './verdicts';
 import type { Word } from './words';
@@ -28,7 +28,7 @@ function keyWith(table: Table, name: string): string | undefined {
 }
 
 /** Judges a call by its program's row, going down through subcommands. */
-export function applyRow(program: Program, args: Word[], piped: boolean, parent?: OptionSyntax): Outcome {
+export function applyRow(program: Program, args: Word[], piped: boolean, parent?: OptionSyntax): Effect {
   const { does } = program;
   if (program.opaque) return program.judge?.({ args, options: [], operands: args, does, piped }) ?? { verdict: does };
   if (asksForVersion(program, args, parent === undefined)) return { verdict: VERSION };
@@ -62,12 +62,12 @@ function asksForVersion(program: Program, args: Word[], topLevel: boolean): bool
   return among(only, '--version -version') || (topLevel && among(only, program.version ?? '-V'));
 }
 
-function byOption(program: Program, call: Call): Outcome | undefined {
+function byOption(program: Program, call: Call): Effect | undefined {
   for (const [names, verdict] of Object.entries(program.when ?? {})) if (has(call, names)) return { verdict };
   return undefined;
 }
 
-function bySubcommand(program: Program, call: Call, syntax: OptionSyntax): Outcome | undefined {
+function bySubcommand(program: Program, call: Call, syntax: OptionSyntax): Effect | undefined {
   const outcome = applySubcommand(program, call, syntax);
   if (!outcome || outcome.verdict.class === 'blocked' || outcome.ownArguments || certainOperands(call).length > 0) {
     return outcome;
@@ -77,7 +77,7 @@ function bySubcommand(program: Program, call: Call, syntax: OptionSyntax): Outco
   return next && isChangingVerb(next.value) ? { verdict: program.does } : outcome;
 }
 
-function applySubcommand(program: Program, call: Call, syntax: OptionSyntax): Outcome | undefined {
+function applySubcommand(program: Program, call: Call, syntax: OptionSyntax): Effect | undefined {
   const [name, ...rest] = call.operands;
   if (!program.sub || !name) return undefined;
   const subcommand = findRow(program.sub, name.value);

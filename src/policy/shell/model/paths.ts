@@ -1,5 +1,5 @@
 import { MAX_PATH_LENGTH } from '../../../config/limits';
-import type { Outcome } from './program';
+import type { Effect } from './program';
 import type { ShellPart } from './types';
 import type { Word } from './words';
 
@@ -25,7 +25,7 @@ export function moveTo(folder: Folder, target: Word | null): Folder {
 }
 
 /** The `files` of a part, or its `someFiles` unless every one is known. */
-export function locateFiles(folder: Folder, files: Outcome['files']): Pick<ShellPart, 'files' | 'someFiles'> {
+export function locateFiles(folder: Folder, files: Effect['files']): Pick<ShellPart, 'files' | 'someFiles'> {
   if (!files || files.paths.length === 0) return {};
   const paths = files.paths.map((path) => locate(folder, path));
   if (paths.every((path) => path !== null)) return { files: { access: files.access, paths } };

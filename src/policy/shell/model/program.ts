@@ -63,7 +63,7 @@ export interface Call {
 }
 
 /** What a call comes to. */
-export interface Outcome extends Pick<ShellPart, 'verdict' | 'unknownProgram' | 'ownArguments'> {
+export interface Effect extends Pick<ShellPart, 'verdict' | 'unknownProgram' | 'ownArguments'> {
   files?: { access: 'read' | 'write'; paths: Word[] };
   /** The command that this one only wraps, and that is judged in its place. */
   wraps?: Word[];
@@ -80,4 +80,4 @@ export interface Outcome extends Pick<ShellPart, 'verdict' | 'unknownProgram' | 
 }
 
 /** Decides a call that needs more than a table row. */
-export type Judge = (call: Call) => Outcome | undefined;
+export type Judge = (call: Call) => Effect | undefined;

@@ -5,13 +5,13 @@ export type CallClass = (typeof CALL_CLASSES)[number];
 export type LookupKind = 'read' | 'search' | 'list' | 'remote';
 
 /** The sort of worker that a denial suggests. */
-export type WorkerRole = 'explorer' | 'coder' | 'tester' | 'builder' | 'general';
+export type SubagentRole = 'explorer' | 'coder' | 'tester' | 'builder' | 'general';
 
 /** A class with its reason: a short clause that follows the command, such as "edits a file in place". */
 export type Verdict =
   | { class: 'allowed'; reason: string }
   | { class: 'single-lookup'; reason: string; kind: LookupKind }
-  | { class: 'blocked'; reason: string; role: WorkerRole };
+  | { class: 'blocked'; reason: string; role: SubagentRole };
 
 /** One thing that a command line does: a simple command, or a redirect that reads or writes a file. */
 export interface ShellPart {

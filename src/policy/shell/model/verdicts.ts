@@ -1,4 +1,4 @@
-import type { LookupKind, Verdict, WorkerRole } from './types';
+import type { LookupKind, SubagentRole, Verdict } from './types';
 
 /** A verdict that costs the main agent nothing. */
 export function allowed(reason: string): Verdict {
@@ -11,7 +11,7 @@ export function lookup(kind: LookupKind, reason: string): Verdict {
 }
 
 /** A verdict for work that belongs to a worker. */
-export function blocked(reason: string, role: WorkerRole = 'general'): Verdict {
+export function blocked(reason: string, role: SubagentRole = 'general'): Verdict {
   return { class: 'blocked', reason, role };
 }
 

@@ -1,6 +1,6 @@
 import type { Change, Commit } from '../../../contract/changes';
 import type { Ending } from '../../../contract/codes';
-import type { AttemptContext, Outcome, RunningAttempt } from '../../../contract/dispatcher';
+import type { AttemptContext, AttemptOutcome, RunningAttempt } from '../../../contract/dispatcher';
 import { newId } from '../../../contract/ids';
 import { AGENT_MEASURES } from '../../../jobs/engine/recovery/recovery';
 import type { Ledger } from '../../../jobs/ledger/ledger';
@@ -14,11 +14,11 @@ type Reply = Omit<Answer, 'type' | 'order'>;
 
 /** An attempt on another machine, as the coordinator's lifecycle sees it. */
 export class RemoteAttempt implements RunningAttempt {
-  readonly outcome: Promise<Outcome>;
+  readonly outcome: Promise<AttemptOutcome>;
   /** Who has claimed it. */
   holder?: string;
   private messagesSeen = 0;
-  private settle?: (outcome: Outcome) => void;
+  private settle?: (outcome: AttemptOutcome) => void;
   private lease?: NodeJS.Timeout;
   private readonly orders = new Map<string, { order: Order; answer(answer: Reply): void }>();
   private wakeHeartbeat?: () => void;
@@ -115,7 +115,7 @@ export class RemoteAttempt implements RunningAttempt {
     this.end({ ...ending, output: '', unknown: this.spec.work.type === 'agent' ? AGENT_MEASURES : [] });
   }
 
-  private end(outcome: Outcome): void {
+  private end(outcome: AttemptOutcome): void {
     this.settle?.(outcome);
     this.settle = undefined;
     clearTimeout(this.lease);

@@ -3,7 +3,7 @@ import type { Environment } from '../../../common/environment';
 import { messageOf } from '../../../common/errors';
 import { redact } from '../../../common/secrets/redact';
 import type { Commit } from '../../../contract/changes';
-import type { Dispatcher, Outcome, RunningAttempt } from '../../../contract/dispatcher';
+import type { AttemptOutcome, Dispatcher, RunningAttempt } from '../../../contract/dispatcher';
 import type { Answer, Grant, Order } from '../protocol';
 import type { Cache } from './cache';
 import type { Link } from './link';
@@ -26,7 +26,7 @@ export class ClaimedAttempt {
   }
 
   /** Gives the outcome once the coordinator has answered it. However it ends, no process or workspace is left. */
-  async run(executor: Dispatcher, env: Environment): Promise<Outcome> {
+  async run(executor: Dispatcher, env: Environment): Promise<AttemptOutcome> {
     void this.link.listen((order) => void this.obey(order));
     try {
       const outcome = await this.withResultSent(await this.execute(executor, env));
@@ -37,7 +37,7 @@ export class ClaimedAttempt {
     }
   }
 
-  private async execute(executor: Dispatcher, env: Environment): Promise<Outcome> {
+  private async execute(executor: Dispatcher, env: Environment): Promise<AttemptOutcome> {
     const { spec } = this.grant;
     const { stop } = this.link;
     try {
@@ -47,7 +47,7 @@ export class ClaimedAttempt {
       if (!stop.aborted)
         return { code: 'task_failed', message: failure('its files could not be fetched', error), output: '' };
     }
-    let outcome: Outcome = { code: 'cancelled', output: '' };
+    let outcome: AttemptOutcome = { code: 'cancelled', output: '' };
     if (!stop.aborted) {
       this.running = executor.dispatch(spec, { env, signal: stop, report: (event) => this.outbox.push(event) });
       outcome = await this.running.outcome;
@@ -56,7 +56,7 @@ export class ClaimedAttempt {
     return typeof stop.reason === 'string' ? { ...outcome, code: 'worker_lost', message: stop.reason } : outcome;
   }
 
-  private async withResultSent(outcome: Outcome): Promise<Outcome> {
+  private async withResultSent(outcome: AttemptOutcome): Promise<AttemptOutcome> {
     try {
       if (outcome.result) await this.send(outcome.result);
       return outcome;

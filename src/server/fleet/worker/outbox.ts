@@ -1,4 +1,4 @@
-import type { Outcome } from '../../../contract/dispatcher';
+import type { AttemptOutcome } from '../../../contract/dispatcher';
 import type { Message, Report } from '../protocol';
 
 // Each of these keeps a report under the API's 1 MiB, even where JSON writes a character as six.
@@ -29,7 +29,7 @@ export class Outbox {
   }
 
   /** Sends the outcome after all else. It fails if anything could not be delivered. */
-  async finish(outcome: Outcome): Promise<void> {
+  async finish(outcome: AttemptOutcome): Promise<void> {
     await this.sending;
     if (this.fault) throw this.fault;
     const fits = bytesOf(outcome.structured) <= MAX_STRUCTURED_BYTES;
