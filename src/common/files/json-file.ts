@@ -42,14 +42,18 @@ function refuseBadJson(body: string, file: string): void {
   visit(body, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError }, LENIENT);
 }
 
+/** The value of a strict JSON text, or `undefined` if the text is not valid. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Whether a text is JSON without comments or trailing commas. */
 export function isStrictJson(text: string): boolean {
-  try {
-    JSON.parse(text.trim());
-    return true;
-  } catch {
-    return false;
-  }
+  return tryParseJson(text.trim()) !== undefined;
 }
 
 /** A settings file's top-level object; an absent or empty file is an empty object. */

@@ -1,6 +1,5 @@
-import { MASK } from './mask';
 import { NAME_HINT, SECRET_WORD, secrecyOf, VARIANT } from './names';
-import { isLocation, isMadeOfWords, isPlaceholder, looksGenerated } from './values';
+import { isLocation, isMadeOfWords, isPlaceholder, looksGenerated, MASK } from './values';
 
 // As in `password = VALUE`, `"api_key": "VALUE"` and `DB_PASS_2=VALUE`. Each repetition is bounded or cannot fail.
 const NAME = `(${SECRET_WORD})${VARIANT}`;

@@ -28,7 +28,7 @@ const NOT_A_SECRET_KEY =
  * How surely a name's value is a secret. `certain`: `DB_PASSWORD_2`. `likely`: such a word with others after it,
  * `DB_PASSWORD_ACME`. `possible`: a word with harmless meanings too, `STRIPE_KEY`.
  */
-export type Secrecy = 'certain' | 'likely' | 'possible';
+type Secrecy = 'certain' | 'likely' | 'possible';
 
 /** Reads a name word by word, so that `KEYCLOAK_HOST` and `AUTHOR` have no secrecy. */
 export function secrecyOf(name: string): Secrecy | undefined {

@@ -1,8 +1,7 @@
 import { maskAssignments } from './assignments';
-import { MASK } from './mask';
 import { NAME_HINT, SECRET_WORD, VARIANT } from './names';
 import { maskKeys } from './shapes';
-import { isLocation, isOrdinaryWord, isPlaceholder, looksGenerated } from './values';
+import { isLocation, isOrdinaryWord, isPlaceholder, looksGenerated, MASK } from './values';
 
 /** The line that opens a private key. */
 export const KEY_START = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/;

@@ -1,5 +1,5 @@
-import { MASK } from './mask';
 import { maskRecognised } from './patterns';
+import { MASK } from './values';
 
 // Part of every secret that can be recognised. Setting up the patterns is a cost that most cold hook calls are spared.
 const SECRET_HINT = /[\w.-]{19}|[:=]|eyJ|bearer|key|pass|token|secret|identified|login|mysql|mariadb|mongo|-cli/i;

@@ -1,5 +1,4 @@
-import { MASK } from './mask';
-import { looksGenerated } from './values';
+import { looksGenerated, MASK } from './values';
 
 /** Prefixes that nothing but a service's keys has. */
 const OWN_PREFIXES = String.raw`

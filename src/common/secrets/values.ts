@@ -1,3 +1,5 @@
+export const MASK = '[redacted]';
+
 const SHORTEST_GENERATED = 16;
 const TOKEN_CHARACTERS = /^[\w+/.~:|%-]+={0,2}$/;
 // The longest group of a UUID has 12 characters. Names, dates and versions are broken up sooner.

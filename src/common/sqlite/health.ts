@@ -4,7 +4,7 @@ import { codeOf, messageOf } from '../errors';
 import { connect } from './binding';
 import type { Database } from './database';
 
-export interface DatabaseHealth {
+interface DatabaseHealth {
   state: 'absent' | 'sound' | 'damaged' | 'newer' | 'locked' | 'unusable';
   cause?: string;
 }

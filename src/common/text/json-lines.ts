@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { tryParseJson } from '../files/json-file';
 
 const CHUNK_BYTES = 256 * 1024;
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
@@ -9,7 +10,8 @@ export function* readJsonLines(file: string): Generator<unknown> {
   for (const line of readLines(file)) {
     // This also drops a byte-order mark.
     const text = line?.trim();
-    if (text !== '') yield text && parse(text);
+    // A failed parse is slow, and a file in another format would fail on every line.
+    if (text !== '') yield text?.startsWith('{') && text.endsWith('}') ? tryParseJson(text) : undefined;
   }
 }
 
@@ -37,15 +39,5 @@ function* readLines(file: string): Generator<string | undefined> {
     yield text();
   } finally {
     closeSync(descriptor);
-  }
-}
-
-function parse(text: string): unknown {
-  // A failure is slow, and a file of another sort would fail on every line.
-  if (!text.startsWith('{') || !text.endsWith('}')) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

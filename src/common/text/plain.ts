@@ -3,8 +3,6 @@
 const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const COLOUR_CODE = /\u001b\[[\d;]{0,64}m/g;
-// Most text needs none, and a cold hook call pays for each expression that it runs.
-const NEEDS_CLEANING = /[^ -~]| {2}/;
 const START_SHARE = 0.25;
 
 /** Other people's text, made safe to print on a terminal. Keeps line breaks and tabs. */
@@ -14,7 +12,7 @@ export function plainText(text: string): string {
 
 /** Other people's text as one printable line of at most `limit` characters. */
 export function oneLine(text: string, limit: number): string {
-  return truncate((NEEDS_CLEANING.test(text) ? plainText(text.replace(/\s+/g, ' ')) : text).trim(), limit);
+  return truncate(plainText(text.replace(/\s+/g, ' ')).trim(), limit);
 }
 
 /** Cuts to `limit` characters, the ellipsis included, and never through a surrogate pair. */
