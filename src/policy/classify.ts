@@ -52,12 +52,13 @@ class LazyFinding implements Finding {
 }
 
 /** Gives a call its class, with the findings that led to it. Depends on no history. */
-export function classify({ tool, ruleNames = [], action }: ToolCall, context: ClassifyContext): Classification {
+export function classify(call: ToolCall, context: ClassifyContext): Classification {
+  const { tool, action } = call;
   const matchRule = ruleMatcher(context.settings.rules, context.places);
   const findings =
     action.type === 'shell'
       ? judgeLine(analyseCommandLine(action.command, action.dialect), tool, matchRule, context)
-      : [judgeTool(tool, ruleNames, action, matchRule, context.places)];
+      : [judgeTool(call, action, matchRule, context.places)];
   const verdict = strictest(findings.map((finding) => finding.verdict));
   const choice = findings.find((finding) => finding.personsChoice);
   // In `cd app && orchestrator delegate …` every part is allowed, and the first says least about the line.
@@ -84,7 +85,10 @@ function judgeLine(parts: ShellPart[], tool: string, matchRule: RuleMatcher, con
 function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, context: ClassifyContext): Finding {
   const finding = new LazyFinding(part.verdict, () => summarisePart(part));
   // No rule reaches our own commands: they are the way out of any policy.
-  if (part.ownArguments) return Object.assign(finding, judgeOwnPart(part, part.ownArguments, context));
+  if (part.ownArguments) {
+    const hasWorkspaces = part.folder !== null && context.places.isInRepository(part.folder ?? '');
+    return Object.assign(finding, judgeOwnCommand(part.ownArguments, { ...context, hasWorkspaces }));
+  }
   const subject = {
     tools: part.spellings.length > 0 ? [tool, RULE_TOOLS.shell] : [],
     texts: part.spellings.map((words) => words.join(' ')),
@@ -98,24 +102,8 @@ function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, contex
   });
 }
 
-function judgeOwnPart(
-  { folder = '' }: ShellPart,
-  words: (string | null)[],
-  context: ClassifyContext,
-): Partial<Finding> {
-  return judgeOwnCommand(words, {
-    ...context,
-    hasWorkspaces: folder !== null && context.places.isInRepository(folder),
-  });
-}
-
-function judgeTool(
-  tool: string,
-  ruleNames: string[],
-  action: ToolAction,
-  matchRule: RuleMatcher,
-  places: Places,
-): Finding {
+function judgeTool(call: ToolCall, action: ToolAction, matchRule: RuleMatcher, places: Places): Finding {
+  const { tool, ruleNames = [] } = call;
   const builtIn: Verdict =
     action.type === 'lookup'
       ? { class: 'single-lookup', kind: action.kind, reason: LOOKUP_REASONS[action.kind] }

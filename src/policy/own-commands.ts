@@ -1,7 +1,6 @@
 import { LIMITS } from '../config/limits';
 import type { Settings } from '../config/schema';
-import type { OwnCommand } from './own-command-table';
-import { CHANGES_FILES, CHANGES_POLICY, OWN_COMMANDS } from './own-command-table';
+import { CHANGES_FILES, CHANGES_POLICY, OWN_COMMANDS, type OwnCommand } from './own-command-table';
 import { ONE_COMPUTED_WORD } from './shell/model/types';
 import type { Finding } from './types';
 

@@ -33,7 +33,6 @@ export const PRECEDENCE: RuleList[] = ['block', 'lookup', 'allow'];
 
 /** Finds the first rule that covers a subject; the strictest list wins. */
 export function ruleMatcher(rules: Settings['rules'], places: Places): RuleMatcher {
-  if (PRECEDENCE.every((list) => rules[list].length === 0)) return () => undefined;
   const parsed = PRECEDENCE.flatMap((list) => rules[list].map((text) => ({ list, rule: parseRule(text) })));
   return (subject) => {
     const found = parsed.find(

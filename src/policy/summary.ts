@@ -24,13 +24,7 @@ export function summarise(text: string): string {
 /** A shell part without its quoted text, scripts and assigned values, which may be code, contents or secrets. */
 export function summarisePart(part: ShellPart): string {
   const [words] = part.spellings;
-  if (!words)
-    return summarise(
-      part.text
-        .slice(0, MAX_EXAMINED)
-        .split(/[\n'"]/, 1)
-        .join(''),
-    );
+  if (!words) return summarise(part.text.split(/[\n'"]/, 1).join(''));
   const printer = words.findIndex((word) => PRINTS_ITS_ARGUMENTS.has(word));
   const shown = words.slice(0, printer < 0 ? MAX_WORDS : printer + 1).map((word, index) => {
     const isHidden = mayBeScript(part, word, words.length - index) || SECRET_KEY.test(words[index - 1] ?? '');

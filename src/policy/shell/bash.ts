@@ -1,11 +1,10 @@
-import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
+import { type Command, forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash';
 import { judgeCommand } from './command';
 import { deeper, refuseDeepSubstitutions, refuseHereDocumentFlood } from './limits';
-import { locateFiles, moveTo } from './model/paths';
+import { isDevice, locateFiles, moveTo } from './model/paths';
 import type { ShellPart } from './model/types';
-import { allowed, blocked, HOUSEKEEPING } from './model/verdicts';
+import { allowed, blocked, HOUSEKEEPING, READS, WRITES } from './model/verdicts';
 import { spell, toWord, type Word } from './model/words';
-import { judgeRedirect } from './redirect';
 import { feedsInput, type Scope, scopeOf } from './scope';
 
 /** What has been found in the line so far. */
@@ -49,13 +48,9 @@ function visit(node: SyntaxNode, scope: Scope, found: Findings): void {
     case 'Command':
       visitCommand(node, scope, found);
       return;
-    case 'Redirect': {
-      const outcome = judgeRedirect(node);
-      if (!outcome) return;
-      const files = locateFiles(scope.shell.folder, outcome.files);
-      found.parts.push({ text: textOf(node, scope), verdict: outcome.verdict, spellings: [], ...files });
+    case 'Redirect':
+      visitRedirect(node, scope, found);
       return;
-    }
     case 'TestCommand':
     case 'ArithmeticCommand':
       found.parts.push({ text: textOf(node, scope), verdict: HOUSEKEEPING, spellings: [] });
@@ -64,6 +59,17 @@ function visit(node: SyntaxNode, scope: Scope, found: Findings): void {
       // A definition that never runs must not hide our own command from the policy.
       if (node.name.value !== 'orchestrator') found.functions.add(node.name.value);
   }
+}
+
+/** A redirect that touches no file, such as `2>&1` or `> /dev/null`, adds no part. */
+function visitRedirect(node: Redirect, scope: Scope, found: Findings): void {
+  const { operator, target } = node;
+  if (!target || operator === '<&') return;
+  const path = toWord(target);
+  if (isDevice(path) || (operator === '>&' && /^(\d+-?|-)$/.test(path.value))) return;
+  const isRead = operator === '<';
+  const files = locateFiles(scope.shell.folder, { access: isRead ? 'read' : 'write', paths: [path] });
+  found.parts.push({ text: textOf(node, scope), verdict: isRead ? READS : WRITES, spellings: [], ...files });
 }
 
 function visitCommand(node: Command, scope: Scope, found: Findings): void {
@@ -89,8 +95,7 @@ function addCommand(text: string, words: Word[], scope: Scope, found: Findings):
   const judged = judgeCommand(words, scope.piped, scope.depth);
   const { verdict, spellings, unknownProgram, ownArguments, script, runs = [], movesTo } = judged;
   const folder = judged.elsewhere ? null : scope.shell.folder;
-  const part: ShellPart = { text, verdict, spellings };
-  if (judged.files) Object.assign(part, locateFiles(folder, judged.files));
+  const part: ShellPart = { text, verdict, spellings, ...locateFiles(folder, judged.files) };
   if (ownArguments) Object.assign(part, { ownArguments, folder });
   if (unknownProgram !== undefined) part.unknownProgram = unknownProgram;
   found.parts.push(part);

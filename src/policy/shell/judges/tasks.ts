@@ -2,7 +2,6 @@ import { among, valuesOf } from '../model/options';
 import type { Call, Effect, Judge, Names } from '../model/program';
 import type { Verdict } from '../model/types';
 import { BUILDS, FORMATS, INSTALLS, LINTS, QUERIES, TESTS } from '../model/verdicts';
-import type { Word } from '../model/words';
 
 /** Python modules that are the program of the same name. */
 const PROGRAM_MODULES =
@@ -47,12 +46,8 @@ export function queriesWithTasks(queries: RegExp): Judge {
 /** `python -m pip` is `pip`. Any other module, script or inline code is run. */
 export function judgePython(call: Call): Effect | undefined {
   if (/(^|\/)manage\.py$/.test(call.operands[0]?.value ?? '')) return guessesTask({ operands: call.operands.slice(1) });
-  const module = valuesOf(call, '-m')[0] ?? operandAfterModuleFlag(call);
+  // In Python's row `-m` takes no separate value, so that the module is an operand and ends Python's own options.
+  const module = valuesOf(call, '-m')[0] ?? (call.options.at(-1)?.name === '-m' ? call.operands[0] : undefined);
   if (!module || !among(module.value, PROGRAM_MODULES)) return undefined;
   return { verdict: call.does, wraps: [module, ...call.operands.filter((word) => word !== module)] };
-}
-
-/** `-m` is left without a value in the row, so that the module ends Python's own options. */
-function operandAfterModuleFlag(call: Call): Word | undefined {
-  return call.options.at(-1)?.name === '-m' ? call.operands[0] : undefined;
 }

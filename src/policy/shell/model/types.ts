@@ -1,6 +1,5 @@
-/** How much of the main agent's context a call puts at risk, mildest first. */
-const CALL_CLASSES = ['allowed', 'single-lookup', 'blocked'] as const;
-export type CallClass = (typeof CALL_CLASSES)[number];
+/** How much of the main agent's context a call puts at risk. */
+export type CallClass = Verdict['class'];
 
 export type LookupKind = 'read' | 'search' | 'list' | 'remote';
 

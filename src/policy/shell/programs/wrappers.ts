@@ -29,9 +29,6 @@ import {
 import { literal } from '../model/words';
 import { queriesWith, reader, wrapper } from './rows';
 
-/** A subcommand whose own options and operands end at `--`, which the command follows. */
-const RUNS_AFTER_DASHES: Program = { does: RUNS_PROGRAM, stops: true, judge: wrapsAfter('--') };
-
 /** rtk shortens a command's output. Any word but its own subcommands is the program to run. */
 const RTK: Program = {
   does: RUNS_PROGRAM,
@@ -113,7 +110,7 @@ export const WRAPPERS: Table = {
   'doppler infisical op aws-vault chamber': {
     does: CHANGES_REMOTE,
     sub: {
-      'run exec': RUNS_AFTER_DASHES,
+      'run exec': wrapper('', wrapsAfter('--')),
       'list whoami me': QUERIES,
       'item vault account projects configs': queriesWith('list', CHANGES_REMOTE),
     },
