@@ -1,7 +1,12 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import pLimit from 'p-limit';
+import { messageOf } from '../../common/errors';
+import { PRIVATE_FOLDER } from '../../common/files/private';
+import { entryAt, removeFolder } from '../workspace/files';
 
 const WORKSPACES = 'workspaces';
+const oneAtATime = pLimit(1);
 
 export interface AttemptFolders {
   /** The attempt's private folder, which holds the others. */
@@ -20,4 +25,22 @@ export function attemptFolders(state: string, attemptId: string): AttemptFolders
 export function attemptsWithFolders(state: string): string[] {
   const folder = join(state, WORKSPACES);
   return existsSync(folder) ? readdirSync(folder) : [];
+}
+
+/**
+ * Takes an attempt's folder away at once, and settles when its files are deleted, which for installed dependencies
+ * takes seconds. A folder that won't go is reported, and costs no result.
+ */
+export async function discard(folder: string): Promise<void> {
+  if (!entryAt(folder)) return;
+  const trash = join(dirname(folder), '..', 'trash');
+  try {
+    mkdirSync(trash, { recursive: true, mode: PRIVATE_FOLDER });
+    renameSync(folder, join(trash, basename(folder)));
+    // All that is there, so that what a crash left goes too.
+    await oneAtATime(() => Promise.all(readdirSync(trash).map((name) => removeFolder(join(trash, name)))));
+  } catch (error) {
+    // On a full disk even a rename can fail.
+    await removeFolder(folder).catch(() => console.error(`${folder} could not be removed: ${messageOf(error)}`));
+  }
 }

@@ -5,15 +5,13 @@ import { messageOf } from '../../common/errors';
 import { isInside } from '../../common/files/paths';
 import { PRIVATE_FOLDER } from '../../common/files/private';
 import { truncate } from '../../common/text/plain';
-import type { Change, Checkout, Commit } from '../../contract/changes';
+import type { Change, Commit } from '../../contract/changes';
 import type { AttemptContext, AttemptOutcome, AttemptSpec, RunningAttempt } from '../../contract/dispatcher';
 import { someOf } from '../../contract/wording';
-import type { Watchdog } from '../process/watchdog';
-import type { SnapshotStore } from '../workspace/store';
 import { Workspace } from '../workspace/workspace';
-import type { AttemptFolders } from './attempt-folders';
+import { type AttemptFolders, attemptFolders, discard } from './attempt-folders';
 import { AttemptLog } from './attempt-log';
-import { discard } from './discard';
+import type { Executor } from './executor';
 import { runAgent } from './run-agent';
 import { runCommand } from './run-command';
 import { type Saved, saveChanges } from './save-changes';
@@ -22,15 +20,6 @@ import type { WorkContext, WorkOutcome } from './work';
 import { workerEnv } from './worker-env';
 
 const MAX_MESSAGE = 2000;
-
-/** What the attempts on one machine share. */
-export interface ExecutorParts {
-  apiUrl: string;
-  commandFolder: string;
-  watchdog: Watchdog;
-  storeOf(checkout: Checkout): SnapshotStore;
-  foldersOf(attemptId: string): AttemptFolders;
-}
 
 /** One attempt on this machine, from its workspace to its last process. */
 export class Execution implements RunningAttempt {
@@ -45,15 +34,15 @@ export class Execution implements RunningAttempt {
   constructor(
     private readonly spec: AttemptSpec,
     { env: baseEnv, signal, report }: AttemptContext,
-    private readonly host: ExecutorParts,
+    private readonly executor: Executor,
   ) {
     const { place, marker } = spec;
-    this.folders = host.foldersOf(spec.id);
+    this.folders = attemptFolders(executor.folder, spec.id);
     const cwd = place.type === 'in-place' ? place.cwd : join(this.folders.workspace, place.checkout.prefix);
-    const env = workerEnv(baseEnv, spec, cwd, host);
+    const env = workerEnv(baseEnv, spec, cwd, executor);
     const onEdit = (paths: string[]): void => this.workspace?.include(paths);
     const log = new AttemptLog({ ...env, ...(spec.work.type === 'agent' && spec.work.setup?.env) }, report);
-    this.work = { cwd, env, marker, signal, report, onEdit, watchdog: host.watchdog, log };
+    this.work = { cwd, env, marker, signal, report, onEdit, watchdog: executor.watchdog, log };
     this.outcome = this.run();
   }
 
@@ -98,7 +87,7 @@ export class Execution implements RunningAttempt {
         ? runCommand(work.command, this.work)
         : runAgent(work, { top: cwd, scratch }, this.work);
     }
-    this.workspace = await Workspace.create(this.host.storeOf(place.checkout), place.base, top, signal);
+    this.workspace = await Workspace.create(this.executor.storeOf(place.checkout), place.base, top, signal);
     writeFileSync(this.folders.ready, '');
     // Git keeps no empty folder.
     mkdirSync(cwd, { recursive: true });

@@ -6,19 +6,18 @@ import { endTree } from '../process/end-tree';
 import { Watchdog } from '../process/watchdog';
 import type { SnapshotStore } from '../workspace/store';
 import { Workspace } from '../workspace/workspace';
-import { type AttemptFolders, attemptFolders } from './attempt-folders';
-import { discard } from './discard';
-import { Execution, type ExecutorParts } from './execution';
+import { attemptFolders, discard } from './attempt-folders';
+import { Execution } from './execution';
 import { type Saved, saveChanges } from './save-changes';
 import { writeCommandFolder } from './worker-env';
 
 /** Runs attempts on this machine. As a dispatcher it is the embedded default. */
-export class Executor implements Dispatcher, ExecutorParts {
+export class Executor implements Dispatcher {
   readonly watchdog = new Watchdog();
   readonly commandFolder: string;
 
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     readonly apiUrl: string,
     readonly storeOf: (checkout: Checkout) => SnapshotStore,
   ) {
@@ -29,14 +28,10 @@ export class Executor implements Dispatcher, ExecutorParts {
     return new Execution(spec, context, this);
   }
 
-  foldersOf(attemptId: string): AttemptFolders {
-    return attemptFolders(this.folder, attemptId);
-  }
-
   /** Cleans up after an attempt whose executor was killed, and saves the files that were in its workspace. */
   async salvage(attempt: { id: string; marker: string; base?: Commit }, checkout?: Checkout): Promise<Saved> {
     await endTree({ marker: attempt.marker });
-    const { own, workspace: top, ready } = this.foldersOf(attempt.id);
+    const { own, workspace: top, ready } = attemptFolders(this.folder, attempt.id);
     // In one that was never ready, the missing files would look deleted.
     const workspace =
       checkout && attempt.base && existsSync(ready) && Workspace.open(this.storeOf(checkout), attempt.base, top);

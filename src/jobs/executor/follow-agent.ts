@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { isRecord } from '../../common/files/json-file';
+import { isRecord, tryParseJson } from '../../common/files/json-file';
 import { forEachLine } from '../../common/text/lines';
 import type { Report, StreamReader } from '../../hosts/shared/worker/types';
 
@@ -15,7 +15,7 @@ export function followAgent(
   void forEachLine(stdout, (line) => {
     // Stopping an idle agent's commands may wake it for a moment, which must not undo its report.
     if (wasIdle && stop.signal.aborted) return;
-    const event = parseJson(line);
+    const event = tryParseJson(line);
     if (!isRecord(event)) report({ type: 'log', text: `${line}\n` });
     else if (!reader.read(event)) repeatedBytes += Buffer.byteLength(line) + 1;
     const isIdle = Boolean(reader.leftRunning?.length);
@@ -32,13 +32,4 @@ export function followAgent(
     reader.readDiagnostic?.(line);
     if (reader.hasGivenUp) stop.giveUp();
   });
-}
-
-/** The value that a text holds as JSON, if any. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

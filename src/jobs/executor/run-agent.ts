@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { tryParseJson } from '../../common/files/json-file';
 import { withoutMiddle } from '../../common/text/plain';
 import { HOST_FACTS, installHint } from '../../config/hosts';
 import type { AgentWork } from '../../contract/agent-work';
@@ -8,7 +9,7 @@ import { hookCommand } from '../../hosts/install/command';
 import type { AgentPlace, Report } from '../../hosts/shared/worker/types';
 import { WORKER_ADAPTERS } from '../../hosts/workers';
 import { runProcess } from '../process/run-process';
-import { followAgent, parseJson } from './follow-agent';
+import { followAgent } from './follow-agent';
 import { adviceFor } from './refusal-advice';
 import { endingOfExit, MAX_OUTPUT, type WorkContext, type WorkOutcome } from './work';
 
@@ -74,6 +75,6 @@ export async function runAgent(
     leftRunning: reader.leftRunning?.length ? reader.leftRunning : exit.leftRunning,
     output: withoutMiddle(log.redact(text), MAX_OUTPUT),
     structured:
-      work.outputSchema && (structured ?? parseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))),
+      work.outputSchema && (structured ?? tryParseJson(text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1))),
   };
 }

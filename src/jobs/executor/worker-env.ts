@@ -31,7 +31,7 @@ export function workerEnv(
   base: Environment,
   spec: AttemptSpec,
   cwd: string,
-  host: { apiUrl: string; commandFolder: string },
+  executor: { apiUrl: string; commandFolder: string },
 ): Environment {
   const isKept = ([name, value]: [string, string | undefined]): boolean =>
     name !== 'ORCHESTRATOR_DISABLED' && !(base.ORCHESTRATOR_API_KEY && value === base.ORCHESTRATOR_API_KEY);
@@ -39,11 +39,11 @@ export function workerEnv(
   const inherited = spec.place.type === 'workspace' ? withoutVariables(base, REPOSITORY_VARIABLE) : base;
   return {
     ...Object.fromEntries(Object.entries(inherited).filter(isKept)),
-    PATH: host.commandFolder + delimiter + (base.PATH ?? DEFAULT_PATH),
+    PATH: executor.commandFolder + delimiter + (base.PATH ?? DEFAULT_PATH),
     PWD: cwd,
     [MARKER_VARIABLE]: spec.marker,
     ORCHESTRATOR_ROLE: 'worker',
-    ORCHESTRATOR_API_URL: host.apiUrl,
+    ORCHESTRATOR_API_URL: executor.apiUrl,
     ORCHESTRATOR_API_KEY: spec.token,
     ORCHESTRATOR_JOB_ID: spec.jobId,
     ORCHESTRATOR_TASK_ID: spec.taskId,

@@ -3,7 +3,7 @@ import type { Ending } from '../../contract/codes';
 import type { Round } from '../../contract/records';
 
 /** Which worker machine has an attempt, and how much of what it sent is in the ledger. */
-export interface Claim {
+interface Claim {
   holder: string | null;
   messagesSeen: number;
 }

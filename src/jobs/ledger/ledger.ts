@@ -4,21 +4,21 @@ import { type Database, openDatabase, statementCache } from '../../common/sqlite
 import { stateFolder } from '../../config/folders';
 import type { AttemptRecord, JobRecord, TaskRecord } from '../../contract/records';
 import { FleetLedger } from './fleet';
-import { ATTEMPT_COLUMNS, fromRow, JOB_COLUMNS, parametersOf, type Row, TASK_COLUMNS } from './rows';
+import { ATTEMPT_COLUMNS, fromRow, JOB_COLUMNS, parametersOf, type Row, type Stored, TASK_COLUMNS } from './rows';
 import { LEDGER_MIGRATIONS } from './schema';
 
 export function ledgerFile(env: Environment): string {
   return join(stateFolder(env), 'jobs.db');
 }
 
-export interface Progress {
+interface Progress {
   total: number;
   running: number;
   ended: number;
   ok: number;
 }
 
-export interface JobFilter {
+interface JobFilter {
   /** Jobs that this attempt made, in place of root jobs. */
   madeBy?: string;
   /** Only jobs in this folder or below it. */
@@ -199,13 +199,13 @@ export class Ledger {
     );
   }
 
-  private read<Stored extends JobRecord | TaskRecord | AttemptRecord>(sql: string, ...parameters: unknown[]): Stored[] {
+  private read<Kind extends Stored>(sql: string, ...parameters: unknown[]): Kind[] {
     return this.sql<Row>(sql)
       .all(...parameters)
-      .map(fromRow<Stored>);
+      .map(fromRow<Kind>);
   }
 
-  private write(sql: string, record: JobRecord | TaskRecord | AttemptRecord, extra?: Row): void {
+  private write(sql: string, record: Stored, extra?: Row): void {
     this.sql(sql).run(parametersOf(sql, record, extra));
   }
 }

@@ -16,10 +16,10 @@ export const TASK_COLUMNS = 'code, message, attempts, refused, spec, output';
 export const ATTEMPT_COLUMNS = `id, job_id AS jobId, task_id AS taskId, number, marker, code, message, base, result, usage,
   started_at AS startedAt, ended_at AS endedAt, applied_at AS appliedAt`;
 
-type Stored = JobRecord | TaskRecord | AttemptRecord;
+export type Stored = JobRecord | TaskRecord | AttemptRecord;
 
 /** The record in a row. Only this program writes rows, so they are not checked again. */
-export function fromRow<Record extends Stored>({ code, message, ...columns }: Row): Record {
+export function fromRow<Kind extends Stored>({ code, message, ...columns }: Row): Kind {
   const fields = Object.entries(columns)
     .filter(([, value]) => value !== null)
     .map(([name, value]) => [name, JSON_COLUMNS.has(name) ? JSON.parse(String(value)) : value]);

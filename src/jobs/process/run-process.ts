@@ -60,7 +60,7 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   request.listen(stdout, stderr);
   for (const stream of [stdout, stderr]) dropFloodAfterStop(stream, signal);
 
-  await Promise.race([exited, aborted(signal)]);
+  await Promise.race([exited, once(signal, 'abort')]);
   const wasStopped = signal.aborted;
   const ended = await endTree(tree);
   watchdog.forget(marker);
@@ -71,10 +71,6 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
     signal: subprocess.signalCode ?? undefined,
     leftRunning: wasStopped ? [] : ended,
   };
-}
-
-function aborted(signal: AbortSignal): Promise<unknown> {
-  return signal.aborted ? Promise.resolve() : once(signal, 'abort');
 }
 
 function dropFloodAfterStop(stream: Readable, signal: AbortSignal): void {

@@ -16,14 +16,11 @@ export interface ProcessInfo {
   command(): string;
 }
 
-/** The machine's processes, or only `pid`. */
-export type ProcessTable = (pid?: number) => ProcessInfo[];
-
 const MARKER = new RegExp(`(?:^|[\\0 ])${MARKER_VARIABLE}=(\\w+)`);
 const KERNEL_THREAD_FLAG = 0x200000;
 const MAX_LISTINGS = 5;
 
-export const readProcFolder: ProcessTable = (pid) => {
+export function readProcFolder(pid?: number): ProcessInfo[] {
   if (pid !== undefined) return readProcEntry(pid);
   const found = new Map<string, ProcessInfo[]>();
   // A process may fork and exit while the list is read, so list again until nothing is new.
@@ -34,9 +31,9 @@ export const readProcFolder: ProcessTable = (pid) => {
     }
   }
   return [...found.values()].flat();
-};
+}
 
-export const readPsOutput: ProcessTable = (pid) => {
+export function readPsOutput(pid?: number): ProcessInfo[] {
   const args = [pid === undefined ? 'axeww' : 'eww', '-o', 'pid=,ppid=,pgid=,stat=,lstart=,command='];
   const { stdout } = spawnSync('/bin/ps', [...args, ...(pid === undefined ? [] : ['-p', String(pid)])], {
     encoding: 'utf8',
@@ -54,9 +51,10 @@ export const readPsOutput: ProcessTable = (pid) => {
     // The environment follows the arguments, with nothing between them.
     command: () => command.replace(/ \w+=.*/, ''),
   }));
-};
+}
 
-export const readProcesses: ProcessTable = process.platform === 'linux' ? readProcFolder : readPsOutput;
+/** The machine's processes, or only `pid`. */
+export const readProcesses = process.platform === 'linux' ? readProcFolder : readPsOutput;
 
 function readProcEntry(pid: number): ProcessInfo[] {
   const stat = readProcFile(pid, 'stat');

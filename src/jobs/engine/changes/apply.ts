@@ -3,12 +3,10 @@ import pLimit from 'p-limit';
 import type { Environment } from '../../../common/environment';
 import { ignoredAmong } from '../../../common/git';
 import { HOST_NAMES } from '../../../config/hosts';
-import type { Change } from '../../../contract/changes';
 import { Refusal } from '../../../contract/codes';
-import { changeBetween, type JobRecord } from '../../../contract/records';
+import { changeBetween, type JobRecord, type Terms } from '../../../contract/records';
 import { someOf } from '../../../contract/wording';
 import { readHostRules, WORKER_ADAPTERS } from '../../../hosts/workers';
-import type { SnapshotStore } from '../../workspace/store';
 import type { Services } from '../live/services';
 import { changeOf, type Which, workedInPlace } from './changes';
 import { unappliedBefore, withUnapplied } from './unapplied';
@@ -22,15 +20,17 @@ export function applyJob(job: JobRecord, which: Which, env: Environment, service
     const { ledger } = services;
     const { change: own, attemptId, store } = changeOf(job, which, services);
     const earlier = unappliedBefore(job, ledger);
-    const refuse = (files: string[]): never => refuseClash(files, job, services);
-    const change =
-      earlier.length > 0
-        ? await combined(store, [...earlier, { ...job, base: own?.from, head: own?.to }], refuse)
-        : own;
+    let change = own;
+    if (earlier.length > 0) {
+      const now = await store.snapshot();
+      const combined = await withUnapplied(store, now, [...earlier, { ...job, base: own?.from, head: own?.to }]);
+      if (combined.conflicts.length > 0) refuseClash(combined.conflicts, job, services);
+      change = changeBetween(now, combined.commit);
+    }
     if (!change) return [];
-    refuseDeniedPaths(job, await store.changedFiles(change), env);
+    refuseDeniedPaths(job.terms, await store.changedFiles(change), env);
     const applied = await store.apply(change);
-    if ('conflicts' in applied) return refuse(applied.conflicts);
+    if ('conflicts' in applied) return refuseClash(applied.conflicts, job, services);
     ledger.durably(() => {
       for (const each of which.task === undefined ? [...earlier, job] : earlier)
         ledger.markApplied(each.id, Date.now());
@@ -48,23 +48,8 @@ export function discardJob(job: JobRecord, { ledger }: Services): void {
   ledger.durably(() => ledger.saveJob({ ...job, discardedAt: Date.now() }));
 }
 
-async function combined(
-  store: SnapshotStore,
-  jobs: JobRecord[],
-  refuse: (files: string[]) => never,
-): Promise<Change | undefined> {
-  const now = await store.snapshot();
-  const { commit, conflicts } = await withUnapplied(store, now, jobs);
-  if (conflicts.length > 0) refuse(conflicts);
-  return changeBetween(now, commit);
-}
-
 // Both the rules that the job ran under and those of today.
-function refuseDeniedPaths(
-  { terms: { cwd, checkout, permissions } }: JobRecord,
-  files: string[],
-  env: Environment,
-): void {
+function refuseDeniedPaths({ cwd, checkout, permissions }: Terms, files: string[], env: Environment): void {
   const top = checkout?.top ?? cwd;
   const checks = [permissions.hostRules, readHostRules(cwd, top, env)].flatMap((byHost) =>
     HOST_NAMES.flatMap((host) => (byHost[host] && WORKER_ADAPTERS[host].deniesChange?.(byHost[host], top, env)) ?? []),

@@ -1,10 +1,9 @@
+import { messageOf } from '../../../common/errors';
 import type { Change } from '../../../contract/changes';
 import { type Code, Refusal } from '../../../contract/codes';
-import { changeBetween, type JobRecord } from '../../../contract/records';
+import { type AttemptRecord, changeBetween, type JobRecord } from '../../../contract/records';
 import type { SnapshotStore } from '../../workspace/store';
 import type { Services } from '../live/services';
-
-type Sources = Pick<Services, 'ledger' | 'storeOf'>;
 
 /** One task's attempt; with neither field, the whole job. */
 export interface Which {
@@ -12,7 +11,7 @@ export interface Which {
   attempt?: number;
 }
 
-export interface OwnedChange {
+interface OwnedChange {
   job_id: string;
   task_id: string | null;
   attempt: number | null;
@@ -24,39 +23,28 @@ export interface OwnedChange {
 }
 
 /** A job's own change, then what is kept apart: the last changes of each task, here or below, that didn't succeed. */
-export function changesOf(job: JobRecord, sources: Sources): OwnedChange[] {
+export function changesOf(job: JobRecord, services: Services): OwnedChange[] {
   if (!job.terms.checkout) return [];
-  const { ledger, storeOf } = sources;
-  const common = { job_id: job.id, store: storeOf(job.terms.checkout) };
+  const { ledger, storeOf } = services;
+  const store = storeOf(job.terms.checkout);
+  const describe = (change: Change, attempt?: AttemptRecord): OwnedChange => ({
+    job_id: job.id,
+    store,
+    task_id: attempt?.taskId ?? null,
+    attempt: attempt?.number ?? null,
+    code: (attempt ?? job).ending?.code ?? null,
+    kept_apart: attempt !== undefined,
+    applied: Boolean((attempt ?? job).appliedAt),
+    change,
+  });
   const whole = changeBetween(job.base, job.head);
-  const own = whole
-    ? [
-        {
-          ...common,
-          task_id: null,
-          attempt: null,
-          code: job.ending?.code ?? null,
-          kept_apart: false,
-          applied: Boolean(job.appliedAt),
-          change: whole,
-        },
-      ]
-    : [];
+  const own = whole ? [describe(whole)] : [];
   const tasks = ledger.tasksOf(job.id);
   const unsuccessful = new Set(tasks.filter(({ ending }) => ending?.code !== 'ok').map(({ spec }) => spec.id));
   const lastByTask = new Map<string, OwnedChange>();
-  for (const { taskId, number, ending, base, result, appliedAt } of ledger.attemptsOf(job.id)) {
-    const change = changeBetween(base, result);
-    if (!change || !unsuccessful.has(taskId)) continue;
-    lastByTask.set(taskId, {
-      ...common,
-      task_id: taskId,
-      attempt: number,
-      code: ending?.code ?? null,
-      kept_apart: true,
-      applied: Boolean(appliedAt),
-      change,
-    });
+  for (const attempt of ledger.attemptsOf(job.id)) {
+    const change = changeBetween(attempt.base, attempt.result);
+    if (change && unsuccessful.has(attempt.taskId)) lastByTask.set(attempt.taskId, describe(change, attempt));
   }
   const delegated = new Set(tasks.filter(({ spec }) => spec.delegate).map(({ spec }) => spec.id));
   const below = ledger
@@ -64,7 +52,7 @@ export function changesOf(job: JobRecord, sources: Sources): OwnedChange[] {
     .filter((child) => child.ending?.code !== 'ok' && unsuccessful.has(child.parentTaskId ?? ''))
     // A delegate task's attempt already stands for its child's own change.
     .flatMap((child) =>
-      changesOf(child, sources).filter((each) => each.kept_apart || !delegated.has(child.parentTaskId ?? '')),
+      changesOf(child, services).filter((each) => each.kept_apart || !delegated.has(child.parentTaskId ?? '')),
     );
   return [...own, ...lastByTask.values(), ...below.map((each) => ({ ...each, kept_apart: true }))];
 }
@@ -77,7 +65,7 @@ export function workedInPlace({ id, terms }: JobRecord): Refusal {
 export function changeOf(
   job: JobRecord,
   { task, attempt }: Which,
-  { ledger, storeOf }: Sources,
+  { ledger, storeOf }: Services,
 ): { change?: Change; attemptId?: string; store: SnapshotStore } {
   const { checkout } = job.terms;
   if (!checkout) throw workedInPlace(job);
@@ -89,4 +77,22 @@ export function changeOf(
   if (attempts.length === 0) throw new Refusal('not_found', `task: job ${job.id} has no such task or attempt`);
   const last = attempts.findLast(({ result }) => result);
   return { change: changeBetween(last?.base, last?.result), attemptId: last?.id, store };
+}
+
+/** Protects an ending job's commits from pruning, its failed attempts' too, and notes the files that it changed. */
+export async function keepChanges(job: JobRecord, { ledger, storeOf }: Services): Promise<void> {
+  const { terms, base, head } = job;
+  if (!terms.checkout || !base || !head) return;
+  const store = storeOf(terms.checkout);
+  const change = changeBetween(base, head);
+  const ofAttempts = ledger
+    .attemptsOf(job.id)
+    .flatMap((attempt) => (attempt.result ? [attempt.base, attempt.result] : []));
+  const commits = [...new Set([base, head, ...ofAttempts])].filter((commit) => commit !== undefined);
+  try {
+    [job.changedFiles] = await Promise.all([change ? store.changedFiles(change) : [], store.keep(job.runId, commits)]);
+  } catch (error) {
+    // The tasks' results are committed, and the job must still end. `jobs diff` will meet the same fault.
+    console.error(`job ${job.id}: its changes could not be kept: ${messageOf(error)}`);
+  }
 }

@@ -1,8 +1,7 @@
 import { rm } from 'node:fs/promises';
 import type { Checkout } from '../../../contract/changes';
 import type { JobRecord } from '../../../contract/records';
-import { attemptFolders, attemptsWithFolders } from '../../executor/attempt-folders';
-import { discard } from '../../executor/discard';
+import { attemptFolders, attemptsWithFolders, discard } from '../../executor/attempt-folders';
 import { runFolder } from '../../ledger/logs';
 import type { Services } from '../live/services';
 import { changesOf } from './changes';

@@ -21,15 +21,14 @@ export class Budget {
 
   /** Takes one of a measure that is asked for in advance, and so is exact. A refusal stops the job that is out. */
   take(measure: Measure): boolean {
-    const exhausted = this.chain.filter((budget) => budget.ownLeft(measure) < 1);
-    for (const budget of exhausted) budget.exhaust(measure);
-    if (exhausted.length === 0) this.spend({ [measure]: 1 });
-    return exhausted.length === 0;
+    const isGranted = this.hasLeft(measure, 1);
+    if (isGranted) this.spend({ [measure]: 1 });
+    return isGranted;
   }
 
   /** Whether anything is left of a measure that new work is sure to need. If not, the job that is out stops. */
-  hasAny(measure: Measure): boolean {
-    const exhausted = this.chain.filter((budget) => budget.ownLeft(measure) < TOLERANCE);
+  hasLeft(measure: Measure, needed = TOLERANCE): boolean {
+    const exhausted = this.chain.filter((budget) => budget.ownLeft(measure) < needed);
     for (const budget of exhausted) budget.exhaust(measure);
     return exhausted.length === 0;
   }

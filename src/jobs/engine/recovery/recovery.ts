@@ -3,7 +3,7 @@ import type { Ending } from '../../../contract/codes';
 import { type AttemptRecord, changeBetween, type JobRecord } from '../../../contract/records';
 import { addUnknown, type Measure } from '../../../contract/usage';
 import type { Saved } from '../../executor/save-changes';
-import { keepChanges } from '../changes/keep-changes';
+import { keepChanges } from '../changes/changes';
 import type { Services } from '../live/services';
 import type { Engine } from '../run/engine';
 import { firstFailure } from '../run/run-job';
@@ -15,7 +15,7 @@ const LOST: Ending = { code: 'worker_lost', message: 'the coordinator ended befo
 export const AGENT_MEASURES: Measure[] = ['cost_usd', 'model_calls', 'tool_calls', 'input_tokens', 'output_tokens'];
 
 /** Ends an attempt's processes and saves its files. Its workspace stays only if that fails. */
-export type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Saved>;
+type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Saved>;
 
 /** Settles what an earlier coordinator left unfinished. Work on other machines goes on; local work ends as lost. */
 export async function recover(engine: Engine, env: Environment, salvage: Salvage): Promise<void> {
@@ -25,11 +25,7 @@ export async function recover(engine: Engine, env: Environment, salvage: Salvage
   await Promise.all(lost.map((job) => recoverJob(job, services, salvage)));
 }
 
-async function recoverJob(
-  job: JobRecord,
-  services: Pick<Services, 'ledger' | 'storeOf'>,
-  salvage: Salvage,
-): Promise<void> {
+async function recoverJob(job: JobRecord, services: Services, salvage: Salvage): Promise<void> {
   const { ledger } = services;
   const lost = ledger.attemptsOf(job.id).filter((attempt) => !attempt.ending);
   const endings = new Map<string, Ending>();

@@ -8,9 +8,7 @@ import { runTask, type Tried } from '../run/run-task';
 import { runWorkerAttempt, workerAttempt } from '../run/worker-attempt';
 
 /** An attempt that an earlier coordinator left open. */
-interface OpenAttempt {
-  task: TaskRecord;
-  attempt: AttemptRecord;
+interface OpenAttempt extends Omit<Tried, 'outcome'> {
   outcome(): Promise<Tried['outcome']>;
 }
 
@@ -34,7 +32,7 @@ export function resumeRemoteRuns(engine: Engine, env: Environment): void {
   for (const { job, open } of restart.restored) {
     if (job.round?.stop) job.stop(job.round.stop);
     const finishing = open.map(async ({ task, attempt, outcome }) =>
-      runTask(engine, job, task, { attempt, outcome: await outcome() }),
+      runTask(engine, job, task, { task, attempt, outcome: await outcome() }),
     );
     engine.launch(job, Promise.all(finishing));
   }

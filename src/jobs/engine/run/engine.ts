@@ -1,7 +1,6 @@
 import { addAbortListener, EventEmitter } from 'node:events';
 import type { Environment } from '../../../common/environment';
 import type { Ending } from '../../../contract/codes';
-import type { AttemptOutcome } from '../../../contract/dispatcher';
 import type { AttemptRecord, JobRecord, TaskRecord, TaskSpec } from '../../../contract/records';
 import type { LiveAttempt } from '../live/live-attempt';
 import { LiveJob } from '../live/live-job';
@@ -76,14 +75,6 @@ export class Engine {
     const jobs = [...this.jobs.values()];
     for (const job of jobs) job.stop(ending);
     await Promise.all(jobs.map((job) => job.done));
-  }
-
-  /** Runs an attempt; its token is good for as long as that takes. */
-  async runAttempt(attempt: LiveAttempt): Promise<AttemptOutcome> {
-    this.attempts.set(attempt.spec.token, attempt);
-    const outcome = await attempt.run();
-    this.attempts.delete(attempt.spec.token);
-    return outcome;
   }
 
   /** Each project has slots of its own. So has each depth, so that a waiting parent never starves its child. */

@@ -26,8 +26,11 @@ export function plannerPrompt(job: LiveJob, planner: TaskSpec, errors?: string):
   ].join('\n');
 }
 
+/** An attempt's outcome, with the planned tasks if it was a planner's. */
+export type PlannedOutcome = AttemptOutcome & { planned?: TaskSpec[] };
+
 /** Checks a planner's answer, and gives its tasks or the outcome `invalid_output`. */
-export function readPlan(job: LiveJob, outcome: AttemptOutcome): AttemptOutcome & { planned?: TaskSpec[] } {
+export function readPlan(job: LiveJob, outcome: AttemptOutcome): PlannedOutcome {
   const answer = { ...outcome, result: undefined };
   if (outcome.code !== 'ok') return answer;
   const invalid = (message: string): AttemptOutcome => ({ ...answer, code: 'invalid_output', message });

@@ -3,7 +3,7 @@ import type { Change } from '../../../contract/changes';
 import type { Ending } from '../../../contract/codes';
 import { changeBetween, type TaskRecord } from '../../../contract/records';
 import { conflictEnding } from '../../../contract/wording';
-import { keepChanges } from '../changes/keep-changes';
+import { keepChanges } from '../changes/changes';
 import { endWithMaker, type LiveJob } from '../live/live-job';
 import { prevailing } from '../live/precedence';
 import { TaskQueue } from '../submit/task-queue';

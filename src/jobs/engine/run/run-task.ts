@@ -1,9 +1,8 @@
 import { messageOf } from '../../../common/errors';
 import type { Commit } from '../../../contract/changes';
 import type { Ending } from '../../../contract/codes';
-import type { AttemptOutcome } from '../../../contract/dispatcher';
 import { newId, newSecret } from '../../../contract/ids';
-import { type AttemptRecord, changeBetween, type TaskRecord, type TaskSpec } from '../../../contract/records';
+import { type AttemptRecord, changeBetween, type TaskRecord } from '../../../contract/records';
 import { workersAt } from '../../../contract/recursion';
 import { conflictEnding, unverifiedNote } from '../../../contract/wording';
 import { pause } from '../live/clock';
@@ -11,13 +10,15 @@ import type { LiveJob } from '../live/live-job';
 import { prevailing } from '../live/precedence';
 import { attemptWithChild } from './delegated-attempt';
 import type { Engine } from './engine';
-import { retryDelay } from './retry';
+import type { PlannedOutcome } from './planner';
+import { type RetryFacts, retryDelay } from './retry';
 import { runWorkerAttempt, workerAttempt } from './worker-attempt';
 
 /** An attempt that has run, and is not in the ledger as ended yet. */
 export interface Tried {
+  task: TaskRecord;
   attempt: AttemptRecord;
-  outcome: AttemptOutcome & { planned?: TaskSpec[] };
+  outcome: PlannedOutcome;
 }
 
 /** Takes a task through its attempts to its one ending. `resumed` is an attempt that began before a restart. */
@@ -33,7 +34,7 @@ export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord, re
   let next = resumed ?? (await tryOnce(engine, job, task, earlier.at(-1)));
   while (next) {
     const tried = next;
-    const delay = await job.exclusively(() => commit(engine, job, task, tried, earlier));
+    const delay = await job.exclusively(() => commit(engine, job, tried, earlier));
     if (delay === undefined) return;
     if (delay > 0) await pause(engine.services.clock, delay, job.signal);
     next = await tryOnce(engine, job, task, earlier.at(-1));
@@ -59,7 +60,7 @@ function tryOnce(engine: Engine, job: LiveJob, task: TaskRecord, previous?: Endi
     const running = spec.delegate
       ? attemptWithChild(engine, job, spec, attempt)
       : runWorkerAttempt(engine, workerAttempt(engine, job, spec, attempt, previous));
-    return { attempt, outcome: await running };
+    return { task, attempt, outcome: await running };
   };
   const { depth, terms } = job.record;
   return spec.delegate
@@ -70,7 +71,7 @@ function tryOnce(engine: Engine, job: LiveJob, task: TaskRecord, previous?: Endi
 function beginAttempt(engine: Engine, job: LiveJob, task: TaskRecord): AttemptRecord | undefined {
   const { budget, record } = job;
   const needsModel = task.spec.prompt !== undefined && !task.spec.delegate;
-  if (job.signal.aborted || (needsModel && !(budget.hasAny('model_calls') && budget.hasAny('cost_usd'))))
+  if (job.signal.aborted || (needsModel && !(budget.hasLeft('model_calls') && budget.hasLeft('cost_usd'))))
     return undefined;
   if (!budget.take('tasks')) return undefined;
   const attempt: AttemptRecord = {
@@ -91,20 +92,16 @@ function beginAttempt(engine: Engine, job: LiveJob, task: TaskRecord): AttemptRe
 }
 
 /** Puts an attempt's ending in the ledger, with the task's if it is the last. Gives the delay before a retry. */
-async function commit(
-  engine: Engine,
-  job: LiveJob,
-  task: TaskRecord,
-  tried: Tried,
-  earlier: Ending[],
-): Promise<number | undefined> {
-  const { attempt, outcome } = tried;
+async function commit(engine: Engine, job: LiveJob, tried: Tried, earlier: Ending[]): Promise<number | undefined> {
+  const { task, attempt, outcome } = tried;
   const joined = await join(engine, job, tried);
   // Nothing is awaited from here on, so no stop can come between this choice and the ledger.
   const ending = prevailing(job.stops, joined.ending);
   // A child job has had its own retries: only a clash with this job's other changes is new.
   const delay =
-    task.spec.delegate && outcome.code !== 'ok' ? undefined : delayAfter(engine, job, task, tried, ending, earlier);
+    task.spec.delegate && outcome.code !== 'ok'
+      ? undefined
+      : retryDelay(retryFacts(engine, job, tried, ending, earlier));
   earlier.push(ending);
   Object.assign(attempt, { ending, result: changeBetween(attempt.base, outcome.result)?.to, endedAt: Date.now() });
   job.progress.running -= 1;
@@ -133,26 +130,19 @@ async function join(
   }
 }
 
-function delayAfter(
-  engine: Engine,
-  job: LiveJob,
-  task: TaskRecord,
-  tried: Tried,
-  { code }: Ending,
-  earlier: Ending[],
-): number | undefined {
+function retryFacts(engine: Engine, job: LiveJob, tried: Tried, { code }: Ending, earlier: Ending[]): RetryFacts {
   const { max_attempts, checkout } = job.record.terms;
-  return retryDelay({
+  return {
     code,
     earlier: earlier.map((ending) => ending.code),
     maxAttempts: max_attempts,
-    isPrompt: task.spec.prompt !== undefined,
+    isPrompt: tried.task.spec.prompt !== undefined,
     isInPlace: !checkout,
     madeToolCall: Boolean(tried.attempt.usage.amounts.tool_calls) || tried.attempt.usage.unknown.includes('tool_calls'),
     retryAfterMs: tried.outcome.retryAfterMs,
     msToDeadline: job.msToDeadline,
     jitter: engine.services.random(),
-  });
+  };
 }
 
 function endUnstarted(engine: Engine, job: LiveJob, task: TaskRecord, own: Ending): void {

@@ -1,5 +1,5 @@
 import type { Ending } from '../../../contract/codes';
-import type { AttemptOutcome, AttemptSpec } from '../../../contract/dispatcher';
+import type { AttemptSpec } from '../../../contract/dispatcher';
 import { newKey } from '../../../contract/ids';
 import { type AttemptRecord, PLANNER_ID, type TaskSpec } from '../../../contract/records';
 import { taskTimeoutAt } from '../../../contract/recursion';
@@ -7,16 +7,15 @@ import { WORKER_ADAPTERS } from '../../../hosts/workers';
 import { LiveAttempt } from '../live/live-attempt';
 import type { LiveJob } from '../live/live-job';
 import type { Engine } from './engine';
-import { PLAN_JSON_SCHEMA, plannerPrompt, readPlan } from './planner';
+import { PLAN_JSON_SCHEMA, type PlannedOutcome, plannerPrompt, readPlan } from './planner';
 import { taskPrompt, workerBriefing } from './prompts';
 
 /** Runs a worker's attempt, and gives its outcome. A planner's has the tasks that it planned. */
-export async function runWorkerAttempt(
-  engine: Engine,
-  attempt: LiveAttempt,
-): Promise<AttemptOutcome & { planned?: TaskSpec[] }> {
-  const { job, record } = attempt;
-  const outcome = await engine.runAttempt(attempt);
+export async function runWorkerAttempt(engine: Engine, attempt: LiveAttempt): Promise<PlannedOutcome> {
+  const { job, record, spec } = attempt;
+  engine.attempts.set(spec.token, attempt);
+  const outcome = await attempt.run();
+  engine.attempts.delete(spec.token);
   if (record.taskId === PLANNER_ID) return readPlan(job, outcome);
   return job.record.terms.permissions.isReadOnly ? { ...outcome, result: undefined } : outcome;
 }

@@ -71,7 +71,7 @@ export async function draftSubmittedChild(
       : terms;
   const draft = draftChild(parent, submission, inherited, maker?.record);
   // With no task left at all, asking for one stops the run, as it does for any limit.
-  if (parent.budget.hasAny('tasks'))
+  if (parent.budget.hasLeft('tasks'))
     checkTaskCount(draft.tasks, draft.record, Math.min(draft.record.terms.budget.tasks, parent.budget.left('tasks')));
   const base =
     terms.checkout && maker?.dispatched ? await maker.dispatched.snapshot().catch(refuseSnapshot) : parent.record.head;
