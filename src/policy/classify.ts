@@ -36,7 +36,7 @@ const TOOL_VERDICTS: Record<Exclude<ToolAction['type'], 'lookup'>, Verdict> = {
 
 const EMPTY_LINE: Finding = { summary: '', verdict: { class: 'allowed', reason: 'runs nothing' } };
 
-/** Summarised only when that is read: a long line has many parts, and a replay many calls, of which few are shown. */
+/** Builds its summary on first use: a long line or a replay has many findings, and few of them are shown. */
 class LazyFinding implements Finding {
   private known?: string;
 
@@ -51,7 +51,7 @@ class LazyFinding implements Finding {
   }
 }
 
-/** Gives a call its class, with the findings that led to it. Depends on no history. */
+/** Gives a call its class, with the findings that led to it. The session's earlier calls play no part. */
 export function classify(call: ToolCall, context: ClassifyContext): Classification {
   const { tool, action } = call;
   const matchRule = ruleMatcher(context.settings.rules, context.places);
@@ -61,13 +61,13 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
       : [judgeTool(call, action, matchRule, context.places)];
   const verdict = strictest(findings.map((finding) => finding.verdict));
   const choice = findings.find((finding) => finding.personsChoice);
-  // In `cd app && orchestrator delegate …` every part is allowed, and the first says least about the line.
-  const telling = verdict.class === 'allowed' ? (choice ?? findings.find((each) => each.isDelegation)) : undefined;
-  const decisive = telling ?? findings.find((finding) => finding.verdict === verdict) ?? EMPTY_LINE;
+  // In `cd app && orchestrator delegate …` every part is allowed, so report the delegation and not the `cd`.
+  const notable = verdict.class === 'allowed' ? (choice ?? findings.find((each) => each.isDelegation)) : undefined;
+  const decisive = notable ?? findings.find((finding) => finding.verdict === verdict) ?? EMPTY_LINE;
   return { decisive, choice, findings };
 }
 
-/** What a finding does, or why the person is asked about it. */
+/** The reason to show for a finding: what it does, or why the person is asked about it. */
 export function reasonOf({ verdict, personsChoice }: Finding): string {
   return personsChoice ? `${personsChoice}, which is the person's choice` : verdict.reason;
 }
@@ -75,7 +75,7 @@ export function reasonOf({ verdict, personsChoice }: Finding): string {
 function judgeLine(parts: ShellPart[], tool: string, matchRule: RuleMatcher, context: ClassifyContext): Finding[] {
   const findings = parts.map((part) => judgePart(part, tool, matchRule, context));
   const delegations = findings.filter((finding) => finding.isDelegation);
-  // Other settings have other limits and permissions. With loops and functions, any part may run first.
+  // Other settings may have higher limits. The order of parts is ignored, since loops and functions can change it.
   if (delegations.length > 0 && parts.some(movesSettings)) {
     for (const finding of delegations) finding.personsChoice = 'runs under other settings';
   }
@@ -84,7 +84,7 @@ function judgeLine(parts: ShellPart[], tool: string, matchRule: RuleMatcher, con
 
 function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, context: ClassifyContext): Finding {
   const finding = new LazyFinding(part.verdict, () => summarisePart(part));
-  // No rule reaches our own commands: they are the way out of any policy.
+  // Rules never apply to our own commands, so that no policy can block delegating or changing the policy.
   if (part.ownArguments) {
     const hasWorkspaces = part.folder !== null && context.places.isInRepository(part.folder ?? '');
     return Object.assign(finding, judgeOwnCommand(part.ownArguments, { ...context, hasWorkspaces }));
@@ -96,7 +96,7 @@ function judgePart(part: ShellPart, tool: string, matchRule: RuleMatcher, contex
     someFiles: part.someFiles,
   };
   return Object.assign(finding, {
-    verdict: refine(part.verdict, subject, matchRule, context.places),
+    verdict: applyRules(part.verdict, subject, matchRule, context.places),
     allowRule: commandRule(part),
     isUnknown: part.unknownProgram !== undefined,
   });
@@ -112,7 +112,7 @@ function judgeTool(call: ToolCall, action: ToolAction, matchRule: RuleMatcher, p
   subject.tools.push(...ruleNames);
   const path = subject.files?.paths[0];
   const shownPath = path && relativeTo(places.root, places.resolve(path));
-  // A wildcard must not close the way out: only a rule that names the delegation tool reaches it.
+  // A wildcard rule must not block delegating, so only a rule that names the delegation tool applies to it.
   const guardedMatch: RuleMatcher = (candidate) => {
     const match = matchRule(candidate);
     return action.type === 'delegate' && !subject.tools.some((name) => match?.rule.startsWith(name))
@@ -120,7 +120,7 @@ function judgeTool(call: ToolCall, action: ToolAction, matchRule: RuleMatcher, p
       : match;
   };
   const describe = (): string => summarise([tool, shownPath ?? subject.texts?.[0]].filter(Boolean).join(' '));
-  return Object.assign(new LazyFinding(refine(builtIn, subject, guardedMatch, places), describe), {
+  return Object.assign(new LazyFinding(applyRules(builtIn, subject, guardedMatch, places), describe), {
     allowRule: toolRule(tool, action, shownPath, places),
     isUnknown: action.type === 'unknown',
     isDelegation: action.type === 'delegate',
@@ -146,8 +146,8 @@ function toolSubject(tool: string, action: ToolAction): RuleSubject {
   }
 }
 
-/** The person's rules beat the exemption of plan, memory and result files, which beats the built-in class. */
-function refine(builtIn: Verdict, subject: RuleSubject, matchRule: RuleMatcher, places: Places): Verdict {
+/** A matching rule decides first. Next, plan, memory and result files are allowed. Otherwise `builtIn` stands. */
+function applyRules(builtIn: Verdict, subject: RuleSubject, matchRule: RuleMatcher, places: Places): Verdict {
   const match = matchRule(subject);
   if (match) return ruleVerdict(match.list, `matches ${match.rule} in rules.${match.list}`, builtIn);
   const { files } = subject;
@@ -175,9 +175,9 @@ function toolRule(tool: string, action: ToolAction, path: string | undefined, pl
   return summarise(`${action.type === 'edit' ? RULE_TOOLS.edit : RULE_TOOLS.read}(${patternFor(path, places)})`);
 }
 
-/** The file's folder or, at the top of a project, the file alone. */
+/** The path pattern of a suggested rule: the file's whole folder or, at the top of a project, the file alone. */
 function patternFor(shownPath: string, { root, innerRepository }: Places): string {
-  // The person may add the rule in either folder, and only a whole path means the same in both.
+  // The rule may be added in the project or in its inner repository. Only an absolute path means the same in both.
   const path = innerRepository ? resolve(root, shownPath) : shownPath;
   const folder = dirname(path);
   if (folder === '.') return `./${path}`;

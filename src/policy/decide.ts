@@ -44,7 +44,7 @@ function findViolation(verdict: Verdict, { recent }: SessionState, { thresholds 
   if (verdict.class === 'allowed') return undefined;
   if (verdict.class === 'blocked') return 'blocked';
   const repeats = recent.slice(0, REPEAT_WINDOW).filter((kind) => kind === verdict.kind).length;
-  // One remote query is nearly always followed by another, such as a pull request's checks after its text.
+  // Remote queries aren't repeats: one nearly always follows another, such as a pull request's checks after its text.
   if (verdict.kind !== 'remote' && repeats >= thresholds.repeat_lookups) return 'repeat';
   const lookups = recent.slice(0, thresholds.exploration_calls + EXPLORATION_SLACK).filter(Boolean).length;
   return lookups >= thresholds.exploration_calls ? 'exploration' : undefined;
@@ -57,7 +57,7 @@ function withViolation(
   now: number,
 ): SessionState['violations'] {
   const isLookup = violation !== 'blocked';
-  // A parallel batch of lookups is sent before the model can see the first warning.
+  // Lookups sent in parallel count as one violation, since the model could not yet see the first warning.
   const windowMs = thresholds.rapid_sequence_window * 1000;
   const inSameBatch = isLookup && violations.some((earlier) => earlier.isLookup && now - earlier.at < windowMs);
   return inSameBatch ? violations : [...violations, { at: now, isLookup }];

@@ -1,5 +1,5 @@
-// A cloned repository chooses the pattern, so nothing here backtracks. The pattern is read once, while one number
-// holds every position in the path that it can have reached: bit N stands for N characters matched.
+// A pattern may come from an untrusted repository, so matching never backtracks. The pattern is read once, and a bit
+// set tracks every position in the path that it can have reached: bit N means that N characters have matched.
 type Positions = bigint;
 
 const TOKEN = /(?<=^|[/{,])\*\*+\/|\*+|\[(?:[^[\]\\/]|\\.)+\]|\\?./gsu;
@@ -7,7 +7,7 @@ const CLASS_ITEM = /\\?(.)(?:-\\?(.))?/gsu;
 
 /** Whether a relative path, or a folder above it, matches a glob with `*`, `**`, `?`, `[a-z]`, `{a,b}` and `\`. */
 export function globMatcher(glob: string): (path: string) => boolean {
-  // `docs/**` takes in the folder itself, but `src/*/**` must not take the files in `src` for folders.
+  // `docs/**` also matches `docs` itself, but `src/*/**` must not match the files that lie directly in `src`.
   const tokens = escapeLoneBraces(`${glob.replace(/(?<!\*)\*\/\*\*$/, '*/*')}/`.match(TOKEN) ?? []);
   return (path) => {
     const advance = stepperOver([...`${path}/`]);
@@ -31,7 +31,7 @@ export function globMatcher(glob: string): (path: string) => boolean {
   };
 }
 
-// Braces offer a choice only in pairs that hold a comma.
+// Braces mean alternatives only as a pair with a comma inside. All others are escaped, to match literally.
 function escapeLoneBraces(tokens: string[]): string[] {
   const escaped = tokens.map((token) => (token === '{' || token === '}' ? `\\${token}` : token));
   const open: { index: number; hasComma: boolean }[] = [];
@@ -56,11 +56,11 @@ function stepperOver(characters: string[]): (from: Positions, token: string) => 
     if (token === '?') return (from & inNames) << 1n;
     // `from | -from` is every position from the first one on.
     if (token.startsWith('**') && token.endsWith('/')) return from | past(from | -from, '/');
-    // The carry of the sum runs to the end of each name.
+    // `*` reaches every position up to the next slash. The addition's carry runs through exactly those bits.
     if (token.startsWith('*')) return from | ((inNames + (from & inNames)) ^ inNames);
     if (!token.startsWith('[') || token === '[') return past(from, token.replace(/^\\/, ''));
     const members = [...places.keys()].filter(classTest(token));
-    // It may also be a name as typed, as in `app/[id]/page.tsx`.
+    // Brackets may also be part of a file's name, as in `app/[id]/page.tsx`, so they match literally too.
     return members.reduce((ends, member) => ends | past(from & inNames, member), [...token].reduce(past, from));
   };
 }

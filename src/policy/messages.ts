@@ -5,7 +5,7 @@ import { RULE_TOOLS } from './rules';
 import type { SubagentRole } from './shell/model/types';
 import type { Decision, Finding } from './types';
 
-/** The delegation call to make for a sort of work, in a host's own terms. */
+/** Words the delegation call that suits a role, with the host's own tool and subagent names. */
 export type Suggest = (role: SubagentRole) => string;
 
 const MAX_MESSAGE = 600;
@@ -13,7 +13,7 @@ const MAX_SKILL_NAME = 60;
 const OPENING = 'Project policy, not an error:';
 const DELEGATE_COMMAND = '`orchestrator delegate "TASK"`';
 
-/** A delegation call that holds this is never made a job. */
+/** A delegation whose prompt contains this stays with the host's subagent, and never becomes a job. */
 export const KEEP_NATIVE = '[native]';
 
 export const LEVEL_EFFECTS: Record<Level, string> = {
@@ -29,18 +29,18 @@ export function violationMessage(finding: Finding, decision: Decision, settings:
   const role = finding.verdict.class === 'blocked' ? finding.verdict.role : 'explorer';
   const isOpen = decision.violation === 'breaker' || decision.openedBreaker;
   const rest = [
-    standing(decision, settings.thresholds.circuit_breaker_violations),
+    describeOutcome(decision, settings.thresholds.circuit_breaker_violations),
     `Delegate: ${suggest(role)}, or ${DELEGATE_COMMAND}; ask for a brief report.`,
-    isOpen ? WAYS_OUT : ruleHint(finding, decision),
+    isOpen ? BREAKER_HINT : ruleHint(finding, decision),
   ]
     .filter(Boolean)
     .join(' ');
-  // Only what was caught gives way to the limit, so that the way out is never cut off.
+  // Only the description of the call is shortened to fit, so that the advice on what to do is never cut off.
   const room = MAX_MESSAGE - OPENING.length - rest.length - '  .'.length;
-  return truncate(`${OPENING} ${truncate(caught(finding, decision), room)}. ${rest}`, MAX_MESSAGE);
+  return truncate(`${OPENING} ${truncate(describeCall(finding, decision), room)}. ${rest}`, MAX_MESSAGE);
 }
 
-/** The question for the person or, on a host that cannot ask, the denial that hands them the command. */
+/** Asks the person to approve a command. If the host cannot ask, tells the agent to have the person run it. */
 export function personsChoiceMessage({ summary, personsChoice }: Finding, canAsk: boolean, command: string): string {
   const why = `${OPENING} \`${summary}\` ${personsChoice}, which is the person's choice.`;
   return truncate(canAsk ? why : `${why} Ask them to type it in their own terminal: ${command}`, MAX_MESSAGE);
@@ -68,10 +68,10 @@ export function routedMessage(jobId: string): string {
   return `${OPENING} this delegation runs as job ${jobId} instead. Don't repeat the call. Wait for its result with: \`orchestrator jobs wait ${jobId}\`. Work that needs the real checkout, such as a commit or push, stays with your own subagent if its prompt holds ${KEEP_NATIVE}.`;
 }
 
-const WAYS_OUT =
+const BREAKER_HINT =
   'Or the person can run `orchestrator` with `reset-violations`, `set-level`, `disable` or `config set thresholds.circuit_breaker_violations N`.';
 
-function caught({ summary, verdict }: Finding, { violation }: Decision): string {
+function describeCall({ summary, verdict }: Finding, { violation }: Decision): string {
   const call = summary ? `\`${summary}\`` : 'the command';
   if (violation === 'repeat' && verdict.class === 'single-lookup')
     return `${call} is a repeated ${verdict.kind} lookup`;
@@ -79,7 +79,7 @@ function caught({ summary, verdict }: Finding, { violation }: Decision): string 
   return `${call} ${verdict.reason}`;
 }
 
-function standing({ outcome, violation, count, openedBreaker }: Decision, limit: number): string {
+function describeOutcome({ outcome, violation, count, openedBreaker }: Decision, limit: number): string {
   if (outcome === 'advise') return 'It runs, but this is work for a worker.';
   if (violation === 'breaker') return `Denied: the circuit breaker is open (${count}/${limit}) until you delegate.`;
   const counted = `${outcome === 'deny' ? 'Denied' : 'It runs this time'}: violation ${count}/${limit}`;

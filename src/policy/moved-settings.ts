@@ -16,7 +16,7 @@ export function movesSettings({ spellings }: ShellPart): boolean {
   if (assignments.some((word) => locatesSettings(ASSIGNMENT.exec(word)?.[1] ?? ''))) return true;
   if (prefix.some((word) => /(?:^|\/)env$/.test(word)) && prefix.some((word) => DROPS_VARIABLES.test(word)))
     return true;
-  // As in `export $(cat .env)`, a computed name may be any.
+  // A computed name, as in `export $(cat .env)`, could be any variable.
   const mayBeOurs = (word: string): boolean =>
     /^[$`]/.test(word) || locatesSettings(ASSIGNMENT.exec(word)?.[1] ?? word);
   return SETS_VARIABLES.has(program) && operands.some(mayBeOurs);

@@ -2,7 +2,7 @@
 export interface OwnCommand {
   /** Its line in the CLI's help. */
   summary: string;
-  /** Why only the person may approve an agent's running it. `null` if that depends on its flags, or needs nobody. */
+  /** Why the person must approve when an agent runs it. `null` if no approval is needed, or if its flags decide. */
   personsChoice: string | null;
   subcommands?: Record<string, OwnCommand>;
 }

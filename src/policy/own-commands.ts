@@ -7,15 +7,15 @@ import type { Finding } from './types';
 type Word = string | null;
 type Judgement = Pick<Finding, 'personsChoice' | 'isDelegation' | 'waitsForJob'>;
 
-interface Session {
+interface CommandContext {
   settings: Settings;
   acceptsEdits: boolean;
-  /** Whether the command is known to run in a git repository, of which a job gets copies. */
+  /** Whether the command is known to run in a git repository, where a job works in copies of the files. */
   hasWorkspaces: boolean;
 }
 
 const WORKS_IN_PLACE = `${CHANGES_FILES} unless it runs in a git repository`;
-const COMPUTED = 'has a computed word, which may stand for a choice of theirs';
+const COMPUTED = 'has a computed word that could be any command or option';
 
 const GRANTING_FLAGS = new Map([
   ['--allow', 'grants workers a permission'],
@@ -24,21 +24,21 @@ const GRANTING_FLAGS = new Map([
 ]);
 const FLAGS_WITH_VALUE = new Set(['--agent', '--model', '--current-depth', '--session', '--idempotency-key']);
 
-/** What one of our own commands means for the policy. A `null` word is computed by the shell, and may be several. */
-export function judgeOwnCommand(words: Word[], session: Session): Judgement {
+/** Whether one of our own commands delegates or needs approval. A `null` word is computed, and may become several. */
+export function judgeOwnCommand(words: Word[], context: CommandContext): Judgement {
   const [command, subcommand] = words.filter((word) => !word?.startsWith('-'));
   if (command === undefined || asksForHelp(words)) return {};
   const row = rowOf(OWN_COMMANDS, command);
   if (isComputed(command) || (row?.subcommands && isComputed(subcommand))) return { personsChoice: COMPUTED };
   if (command === 'delegate') {
-    const personsChoice = delegationChoice(words.slice(words.indexOf(command) + 1), session);
+    const personsChoice = delegationChoice(words.slice(words.indexOf(command) + 1), context);
     return { isDelegation: true, waitsForJob: true, personsChoice };
   }
   if (command === 'doctor' && words.some((word) => word === '--fix' || isComputed(word)))
     return { personsChoice: CHANGES_POLICY };
   const choice = (rowOf(row?.subcommands, subcommand) ?? row)?.personsChoice ?? undefined;
   return {
-    personsChoice: choice === CHANGES_FILES && session.acceptsEdits ? undefined : choice,
+    personsChoice: choice === CHANGES_FILES && context.acceptsEdits ? undefined : choice,
     waitsForJob: command === 'jobs' && subcommand === 'wait',
   };
 }
@@ -47,7 +47,7 @@ function rowOf(table: Record<string, OwnCommand> = {}, name: Word = null): OwnCo
   return name !== null && Object.hasOwn(table, name) ? table[name] : undefined;
 }
 
-function delegationChoice(words: Word[], session: Session): string | undefined {
+function delegationChoice(words: Word[], context: CommandContext): string | undefined {
   if (words.includes(null)) return COMPUTED;
   const rest = words.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word ?? '')?.slice(1) ?? [word ?? '']);
   const operands: string[] = [];
@@ -55,23 +55,23 @@ function delegationChoice(words: Word[], session: Session): string | undefined {
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const limitKey = [...LIMITS].find(([, { flag }]) => flag === word)?.[0];
     const value = limitKey || FLAGS_WITH_VALUE.has(word) ? rest.shift() : undefined;
-    const choice = limitKey ? raisedLimit(limitKey, Number(value), session.settings) : flagChoice(word, session);
+    const choice = limitKey ? limitChoice(limitKey, Number(value), context.settings) : flagChoice(word, context);
     if (choice) return choice;
     (word === '-' || !word.startsWith('-') || flags.at(-1) === '--' ? operands : flags).push(word);
   }
-  // Alone, a computed word is the request: were it an option, the command would fail for want of one.
-  return operands.includes(ONE_COMPUTED_WORD) && operands.length > 1 ? COMPUTED : placeChoice(flags, session);
+  // A lone computed operand must be the request, or the command would fail. Among others, it could be an option.
+  return operands.includes(ONE_COMPUTED_WORD) && operands.length > 1 ? COMPUTED : placeChoice(flags, context);
 }
 
-function placeChoice(flags: string[], { hasWorkspaces, acceptsEdits }: Session): string | undefined {
+function placeChoice(flags: string[], { hasWorkspaces, acceptsEdits }: CommandContext): string | undefined {
   return hasWorkspaces || acceptsEdits || flags.includes('--read-only') ? undefined : WORKS_IN_PLACE;
 }
 
-function flagChoice(word: string, { acceptsEdits }: Session): string | undefined {
+function flagChoice(word: string, { acceptsEdits }: CommandContext): string | undefined {
   return word === '--apply' && !acceptsEdits ? CHANGES_FILES : GRANTING_FLAGS.get(word);
 }
 
-function raisedLimit(key: string, asked: number, settings: Settings): string | undefined {
+function limitChoice(key: string, asked: number, settings: Settings): string | undefined {
   const [group = '', name] = key.split('.');
   const value: unknown = Reflect.get(settings, group);
   const limit = Number(name ? Reflect.get(Object(value), name) : value);

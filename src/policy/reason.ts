@@ -6,7 +6,7 @@ const VIOLATION_REASONS: Record<Exclude<Violation, 'blocked'>, string> = {
   breaker: 'came while the breaker was open',
 };
 
-/** Why a recorded call got its outcome, in the words that `log` and the dashboard share. */
+/** Why a recorded call got its outcome, as `log` and the dashboard show it. */
 export function reasonFor(call: { outcome: Outcome; violation: Violation | null; reason: string }): string {
   const { outcome, violation, reason } = call;
   return !violation || violation === 'blocked' || outcome === 'ask' ? reason : VIOLATION_REASONS[violation];

@@ -8,12 +8,12 @@ import type { FileAccess, Places } from './types';
 
 /** What rules are matched against. */
 export interface RuleSubject {
-  /** The tool's names: the host's, and the one that rules use for its sort on every host. */
+  /** The tool's names: the host's own, and the name that rules use for such a tool on every host. */
   tools: string[];
   /** Texts that a rule's pattern may match, such as a command's spellings or a skill's name. */
   texts?: string[];
   files?: { access: FileAccess; paths: string[] };
-  /** An incomplete list, which is enough to block a call but not to let it through. */
+  /** Only some of the call's files. A match among them can block the call, but cannot allow it. */
   someFiles?: RuleSubject['files'];
 }
 
@@ -52,8 +52,8 @@ export function coversTool({ tool, pattern }: Rule, subject: RuleSubject): boole
 function coversFiles({ text, tool, pattern }: Rule, list: RuleList, subject: RuleSubject, places: Places): boolean {
   const files = subject.files ?? (list === 'block' ? subject.someFiles : undefined);
   if (!files?.paths.length || pattern === undefined) return false;
-  const sorts: string[] = files.access === 'read' ? [RULE_TOOLS.read] : [RULE_TOOLS.edit, RULE_TOOLS.write];
-  if (!sorts.includes(tool) && !subject.tools.includes(tool)) return false;
+  const fileTools: string[] = files.access === 'read' ? [RULE_TOOLS.read] : [RULE_TOOLS.edit, RULE_TOOLS.write];
+  if (!fileTools.includes(tool) && !subject.tools.includes(tool)) return false;
   const isRelative = isRelativePattern(pattern);
   const matchers = (isRelative ? places.ruleFolders(list, text) : [places.root]).map((folder) =>
     pathMatcher(pattern, { root: withPlainSpaces(folder), home: withPlainSpaces(places.home) }),
@@ -64,7 +64,7 @@ function coversFiles({ text, tool, pattern }: Rule, list: RuleList, subject: Rul
   return list === 'block' ? paths.some(matches) : paths.every(matches);
 }
 
-/** Whether a path pattern needs a folder to start at. */
+/** Whether a path pattern is relative to a folder, and not to the disk's root or the home folder. */
 export function isRelativePattern(pattern: string): boolean {
   return !/^[/~]\/./.test(pattern);
 }

@@ -5,17 +5,17 @@ import type { SessionState } from './types';
 
 export const NEW_SESSION: SessionState = { recent: [], violations: [] };
 
-/** A new prompt from the person starts the lookup window afresh. */
+/** The state after a new prompt from the person: recent lookups are forgotten, and violations are kept. */
 export function startTurn(state: SessionState, typedSkill: string | undefined): SessionState {
   return { recent: [], violations: state.violations, typedSkill };
 }
 
-/** A delegation closes the breaker and starts the lookup window afresh. */
+/** The state after a delegation, which closes the breaker and forgets recent lookups. */
 export function afterDelegation(state: SessionState): SessionState {
   return { ...state, recent: [], violations: [], askedDelegation: undefined };
 }
 
-/** The violations that haven't aged out. One from the future is dropped: a clock set back must not hold a breaker. */
+/** The violations that haven't expired. Future ones are dropped, or a clock set back would keep the breaker open. */
 export function liveViolations(state: SessionState, settings: Settings, now: number): SessionState['violations'] {
   const decayMs = settings.thresholds.violation_decay_seconds * 1000;
   return state.violations.filter(({ at }) => at <= now && now - at < decayMs);

@@ -4,16 +4,16 @@ import type { ShellPart } from './shell/model/types';
 
 const MAX_SUMMARY = 100;
 const MAX_WORDS = 16;
-// Past this nothing can show in a summary, so nothing needs redacting.
+// Text past this length cannot appear in a summary, so it need not be redacted.
 const MAX_EXAMINED = 2000;
 const MAX_NAME = 200;
 const NOT_IN_A_NAME = /[^\w@%+=:,./~*^{}[\]-]/;
 const PRINTS_ITS_ARGUMENTS = new Set(['echo', 'printf']);
-// A script of theirs needs no quotes, and then looks like a path: `s/old/new/`.
+// These programs take scripts that need no quotes and look like paths, such as `s/old/new/`.
 const TAKES_A_SCRIPT = new Set(['sed', 'gsed', 'perl', 'sd']);
 const OPTION_OR_LINES = /^(?:-[A-Za-z]{1,3}|--[a-z-]+|-i\.\w+|[\d,]+[pdq])$/;
 const ASSIGNED_VALUE = /^((?:--?[\w-]+=)?\w+=).+/;
-// As in `aws configure set aws_secret_access_key VALUE`.
+// A setting's name whose secret value is the next word, as in `aws configure set aws_secret_access_key VALUE`.
 const SECRET_KEY = /[_.](?:auth|access_|api_?)(?:token|key)$|[_.](?:token|secret|password)$/i;
 
 /** A call in a few words, safe to store and to show. */
@@ -33,7 +33,7 @@ export function summarisePart(part: ShellPart): string {
   return summarise([...shown, ...(shown.length < words.length ? ['…'] : [])].join(' '));
 }
 
-// `fromEnd` places the word in the command that is left once the wrappers are off.
+// `fromEnd` is the word's position from the end, which stays the same when wrappers such as `sudo` are removed.
 function mayBeScript({ spellings, files }: ShellPart, word: string, fromEnd: number): boolean {
   const command = spellings.at(-1) ?? [];
   if (!TAKES_A_SCRIPT.has(command[0] ?? '') || fromEnd >= command.length || OPTION_OR_LINES.test(word)) return false;
@@ -43,7 +43,7 @@ function mayBeScript({ spellings, files }: ShellPart, word: string, fromEnd: num
 function isNameLike(word: string): boolean {
   if (word === '' || word.length > MAX_NAME) return false;
   if (!NOT_IN_A_NAME.test(word)) return true;
-  // biome-ignore lint/complexity/useRegexLiterals: a literal would cost every hook call the building of its classes
+  // biome-ignore lint/complexity/useRegexLiterals: a literal's Unicode classes would be built in every hook call
   const letters = /[^ -~]/.test(word) ? new RegExp('[\\p{L}\\p{N}]', 'gu') : '';
   return !NOT_IN_A_NAME.test(word.replace(letters, ''));
 }

@@ -1,7 +1,7 @@
 import type { RuleList } from '../config/rule-syntax';
 import type { LookupKind, ShellDialect, Verdict } from './shell/model/types';
 
-/** What a tool call does, in no host's terms. */
+/** What a tool call does, described the same way for every host. */
 export type Action =
   | { type: 'delegate'; agentType?: string; handover?: Handover }
   | { type: 'coordinate' }
@@ -24,7 +24,7 @@ export interface Handover {
 export interface ToolCall {
   /** The host's name for the tool. */
   tool: string;
-  /** The names that rules have for it on every host, such as `Grep` or `mcp__server__tool`. */
+  /** The names that rules use for the tool on every host, such as `Grep` or `mcp__server__tool`. */
   ruleNames?: string[];
   action: Action;
 }
@@ -36,11 +36,11 @@ export interface Places {
   /** The project's folder. */
   root: string;
   home: string;
-  /** The repository below `root` that a rule added here would go to, if there is one. */
+  /** The repository below `root` in whose settings a newly added rule would be saved, if there is one. */
   innerRepository?: string;
-  /** Where a rule's relative path starts: at the folder of each file that holds the rule. */
+  /** The folders that a rule's relative path starts from: one for each settings file that has the rule. */
   ruleFolders(list: RuleList, rule: string): string[];
-  /** An absolute path, and what it is called without links and in the main checkout. */
+  /** Every name of an absolute path: as given, with links resolved, and its counterpart in the main checkout. */
   namesOf(path: string): string[];
   /** A path as a call gives it, made absolute. */
   resolve(path: string): string;
@@ -60,7 +60,7 @@ export interface Finding {
   isUnknown?: boolean;
   isDelegation?: boolean;
   waitsForJob?: boolean;
-  /** Why only the person may approve it. */
+  /** Why the person must approve it, if they must. */
   personsChoice?: string;
 }
 
@@ -84,19 +84,19 @@ export interface SessionState {
   askedDelegation?: string;
   /** On a host that hides its subagents: how many have started in this turn and not ended. */
   runningSubagents?: number;
-  /** On such a host: advice that waits for the end of its call. */
+  /** On a host that hides its subagents: advice that is held back until its tool call ends. */
   heldAdvice?: string;
 }
 
 export type Outcome = 'pass' | 'advise' | 'warn' | 'deny' | 'ask';
 
-/** `breaker` is a call denied only, or also, because the breaker is open. */
+/** The rule that a call broke. `breaker` means that the breaker was open, whatever else the call did. */
 export type Violation = 'blocked' | 'repeat' | 'exploration' | 'breaker';
 
 export interface Decision {
   outcome: Outcome;
   violation?: Violation;
-  /** Live violations after this call. */
+  /** The number of unexpired violations after this call. */
   count: number;
   /** Whether this call added to `count`. */
   isCounted: boolean;

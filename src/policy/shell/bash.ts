@@ -22,7 +22,7 @@ export function analyseBash(line: string): ShellPart[] {
   return found.parts;
 }
 
-/** Keeps its own stack: a flat `1+1+1…` is a tree as deep as it is long. */
+/** Visits every node. It doesn't recurse, because a flat `1+1+1…` parses to a tree as deep as it is long. */
 function walk(root: Scope, found: Findings): void {
   refuseDeepSubstitutions(root.source);
   refuseHereDocumentFlood(root.source);
@@ -56,7 +56,7 @@ function visit(node: SyntaxNode, scope: Scope, found: Findings): void {
       found.parts.push({ text: textOf(node, scope), verdict: HOUSEKEEPING, spellings: [] });
       return;
     case 'Function':
-      // A definition that never runs must not hide our own command from the policy.
+      // A function named `orchestrator` may never get defined, so calls of that name are still judged as our command.
       if (node.name.value !== 'orchestrator') found.functions.add(node.name.value);
   }
 }
@@ -82,7 +82,7 @@ function visitCommand(node: Command, scope: Scope, found: Findings): void {
   const words = [node.name, ...node.args].map(toWord);
   if (found.functions.has(node.name.value)) {
     found.parts.push({ text, verdict: CALLS_FUNCTION, spellings: [spell(words)] });
-    // Its body may have moved the shell.
+    // The function's body may have changed the folder.
     scope.shell.folder = null;
     return;
   }
@@ -90,7 +90,7 @@ function visitCommand(node: Command, scope: Scope, found: Findings): void {
   if (assignments.length > 0) part.spellings.unshift(assignments.concat(spell(words)));
 }
 
-/** Adds a command's part, which it returns, and then those of whatever it runs. */
+/** Adds and returns a command's part. Also adds the parts of any commands or script that it runs. */
 function addCommand(text: string, words: Word[], scope: Scope, found: Findings): ShellPart {
   const judged = judgeCommand(words, scope.piped, scope.depth);
   const { verdict, spellings, unknownProgram, ownArguments, script, runs = [], movesTo } = judged;

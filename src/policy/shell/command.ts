@@ -5,7 +5,7 @@ import { blocked, RUNS_CODE } from './model/verdicts';
 import { spell, type Word } from './model/words';
 import { findProgram } from './programs';
 
-/** A simple command's outcome, once its wrappers are off. */
+/** The effect of a simple command, without wrappers such as `sudo` or `env`. */
 export interface Judged extends Effect {
   spellings: string[][];
 }
@@ -13,26 +13,26 @@ export interface Judged extends Effect {
 const PROGRAM_FOLDER = /(^|[^.])[/\\](\.?bin|sbin|gnubin|libexec|shims|Scripts|cmd)[/\\][^/\\]+$/;
 const BUILD_TOOL_LAUNCHER = /^(gradlew|mvnw)/;
 
-/** Judges a simple command, seeing through its wrappers. */
+/** Judges a simple command. For a wrapper such as `sudo`, it judges the command that is wrapped. */
 export function judgeCommand(words: Word[], piped: boolean, depth: number): Judged {
   const [first, ...args] = words as [Word, ...Word[]];
   const name = programName(first.value);
   const spellings = [spell(words)];
   if (name !== first.value) spellings.push([name, ...spell(args)]);
 
-  const outcome = judgeProgram(name, args, piped);
+  const effect = judgeProgram(name, args, piped);
   if (first.computed && name !== '[') {
-    // The policy must still see `"$bin"/orchestrator disable` for what it is.
-    const own = outcome.ownArguments && { ownArguments: outcome.ownArguments };
+    // `"$bin"/orchestrator disable` must still be recognised as our own command.
+    const own = effect.ownArguments && { ownArguments: effect.ownArguments };
     return { verdict: blocked('runs a command whose name is computed'), spellings, ...own };
   }
-  if (isLookalike(first.value, name, outcome)) return { verdict: RUNS_CODE, spellings };
-  if (!outcome.wraps?.length) return { spellings, ...outcome };
+  if (isLookalike(first.value, name, effect)) return { verdict: RUNS_CODE, spellings };
+  if (!effect.wraps?.length) return { spellings, ...effect };
 
-  const inner = judgeCommand(outcome.wraps, piped, deeper(depth));
+  const inner = judgeCommand(effect.wraps, piped, deeper(depth));
   return {
-    ...(outcome.asTask ? { verdict: outcome.asTask } : inner),
-    elsewhere: inner.elsewhere || outcome.elsewhere,
+    ...(effect.asTask ? { verdict: effect.asTask } : inner),
+    elsewhere: inner.elsewhere || effect.elsewhere,
     spellings: spellings.concat(inner.spellings),
   };
 }
@@ -43,10 +43,10 @@ export function programName(path: string): string {
   return name.replace(/\.(exe|cmd)$/i, '') || path;
 }
 
-/** `./scripts/test` is the project's script, whatever mild program shares its name. */
-function isLookalike(path: string, name: string, outcome: Effect): boolean {
+/** Whether a path is a project's script that only shares its name with a harmless program, as `./scripts/test` does. */
+function isLookalike(path: string, name: string, effect: Effect): boolean {
   if (!/[/\\]/.test(path) || PROGRAM_FOLDER.test(path) || BUILD_TOOL_LAUNCHER.test(name)) return false;
-  return outcome.wraps !== undefined || (outcome.verdict.class !== 'blocked' && !outcome.ownArguments);
+  return effect.wraps !== undefined || (effect.verdict.class !== 'blocked' && !effect.ownArguments);
 }
 
 function judgeProgram(name: string, args: Word[], piped: boolean): Effect {

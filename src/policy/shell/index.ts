@@ -14,7 +14,7 @@ export function analyseCommandLine(line: string, dialect: ShellDialect = 'bash')
   try {
     return dialect === 'powershell' ? analysePowerShell(line) : analyseBash(line);
   } catch (error) {
-    // Our depth limit and the parser's stack running out are both range errors.
+    // Both our depth limit and a stack overflow in the parser throw a `RangeError`.
     return refuse(line, error instanceof RangeError ? TOO_DEEP : 'does not parse');
   }
 }

@@ -1,8 +1,8 @@
 const MAX_DEPTH = 32;
-/** Bash stops at 16; the rest is room for `<<` in quoted text. */
+/** Bash accepts 16 here-documents on a line. The limit is higher because `<<` in quoted text is counted too. */
 const MAX_HERE_DOCUMENTS_A_LINE = 256;
 
-/** The reason given for a line past the limit. */
+/** The reason given for a line that is nested too deeply. */
 export const TOO_DEEP = `is nested deeper than ${MAX_DEPTH} levels`;
 
 /** Goes one level down. Past the limit it throws a `RangeError`, which ends the analysis of the whole line. */
@@ -11,7 +11,7 @@ export function deeper(depth: number): number {
   return depth + 1;
 }
 
-/** An escape, a comment, the opener of a here-document of plain data, or a character that opens or closes something. */
+/** Matches an escape, a comment's start, the start of a quoted here-document, a bracket, a quote, `case` or `esac`. */
 const NESTING_TOKEN = /\\.|(?<=^|\s)#|<<-? ?['"\\](\w+)['"]?|[$<>]\(|\$[{[]|\bcase(?= \S+ in\b)|\besac\b|[()}\]'"]/g;
 const CLOSERS: Record<string, string> = { '(': ')', '{': '}', '[': ']', '"': '"', case: 'esac' };
 const DATA_ENDS: Record<string, string> = { "'": "'", '#': '\n' };
@@ -48,7 +48,7 @@ function indexPast(source: string, text: string, from: number): number {
   return index < 0 ? source.length : index + text.length;
 }
 
-/** Throws for a line that opens more here-documents than any shell takes, as the parser is quadratic in their number. */
+/** Throws for a line with more here-documents than any shell accepts, since parsing them takes quadratic time. */
 export function refuseHereDocumentFlood(source: string): void {
   const floods = source.split('\n').some((line) => line.split('<<').length > MAX_HERE_DOCUMENTS_A_LINE);
   if (floods) throw new SyntaxError('too many here-documents');

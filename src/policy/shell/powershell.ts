@@ -14,8 +14,8 @@ const CMDLETS: Table = {
 const NOT_PLAIN = blocked('is PowerShell that is not known to be read-only');
 
 /**
- * A redirect that writes no file, a separator, a quoted string without expansions, a plain word, or any other
- * character, which makes the command not plain. PowerShell takes typographic quotes for quotes too.
+ * Matches, in order: a redirect that writes no file, a separator, a quoted string without expansions, a plain word, or
+ * any other character, which makes the statement not plain. PowerShell also accepts typographic quotes.
  */
 const TOKEN =
   /([\d*]>&1|[\d*]?> ?\$null\b)|(&&|\|\||[;|\r\n])|'([^'\u2018-\u201b]*)'|"([^"$`\u201c-\u201e]*)"|([^\s;|&'"$`(){}<>@#\u2018-\u201e]+)|\S/g;

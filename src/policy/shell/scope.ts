@@ -9,7 +9,7 @@ export interface Scope {
   depth: number;
   /** Input comes from a pipe or a redirect. */
   piped: boolean;
-  /** Shared by the commands of one shell process, so that a `cd` reaches those after it and no others. */
+  /** Shared by the commands of one shell process, so that a `cd` affects only later commands of that process. */
   shell: { folder: Folder };
 }
 
@@ -58,7 +58,7 @@ export function scopeOf(child: SyntaxNode, parent: SyntaxNode, outer: Scope): Sc
       return { ...scope, piped: scope.piped || parent.operator === '>' };
     case 'Script':
       return parent.source === undefined ? scope : { ...scope, source: parent.source };
-    // A command's words and redirects are worked out before it can move the shell.
+    // A `cd` inside these doesn't affect later commands. A command's own words are expanded before it changes folder.
     case 'Command':
     case 'CommandExpansion':
     case 'Subshell':

@@ -16,7 +16,7 @@ export function judgeTar({ args: [first, ...rest] }: Call): Effect | undefined {
   return has(call, '-O --to-stdout') && has(call, '-x --extract') ? { verdict: READS } : undefined;
 }
 
-/** `gzip` and its kin, which replace their operands unless told to print, list or test. */
+/** Compressors such as `gzip`, which replace their operands unless told to print, list or test. */
 export function judgeCompressor(call: Call): Effect | undefined {
   const prints = call.operands.length === 0 || has(call, '-c --stdout --to-stdout -l --list -t --test');
   return prints && !has(call, '-o --output --rm') ? readsOperands({ ...call, does: READS }) : undefined;

@@ -6,7 +6,7 @@ import { filesAfterScript, reading } from './files';
 
 const SCRIPT_OPTIONS = '-e --source';
 
-/** Strings, comments, and regular expressions where a slash can't be a division. An open one runs to the line's end. */
+/** Strings, comments and regular expressions (where `/` can't be a division). An unclosed one ends with its line. */
 const DATA = /"(?:[^"\\\n]|\\.)*"?|#.*|(?:^|(?<=[\n(,~!&|{};=]))[ \t]*\/(?:[^/\\\n]|\\.)*\/?/g;
 const TO_STANDARD_STREAM = />>? *"\/dev\/(stdout|stderr|null)"/g;
 const TOKEN = /\b(?:printf?|getline)\b|\bsystem *\(|\|\||[|<>();{}\n]/g;

@@ -4,7 +4,7 @@ import { isChangingVerb } from '../model/verbs';
 import { QUERIES, WRITES } from '../model/verdicts';
 
 const QUERY_VERB = /^(list|show|describe|get|search|check)(-|$)|^(ls|read|tail|cat|view|inspect|whoami|exists|query)$/;
-/** These also name groups, as in `gcloud logging logs delete`, so they count only in a command with no other verb. */
+/** These words also name groups, as in `gcloud logging logs delete`, so they mean a query only if there is no verb. */
 const QUERY_NOUNS = 'info status logs log history diff du wait validate lookup find members';
 /** Verbs that sound like queries and save a file: a cluster's credentials, or a download. */
 const SAVING_VERBS = 'get-credentials get-admin-kubeconfig get-contents';
@@ -35,7 +35,7 @@ export function judgeAz(call: Call): Effect | undefined {
   return byFirstVerb(takesOperands ? words : words.slice(-1));
 }
 
-/** `gcloud`, two of whose groups are named like verbs. */
+/** `gcloud`, whose groups `run` and `deploy` must not be mistaken for verbs. */
 export function judgeGcloud(call: Call): Effect | undefined {
   const words = commandWords(call).filter((word) => !among(word, 'alpha beta'));
   return byFirstVerb(among(words[0] ?? '', 'run deploy') ? words.slice(1) : words);

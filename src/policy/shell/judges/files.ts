@@ -5,7 +5,7 @@ import type { Verdict } from '../model/types';
 import { FILTERS, RUNS_PROGRAM, WRITES } from '../model/verdicts';
 import type { Word } from '../model/words';
 
-/** Reading these paths; with no file among them, only filtering. */
+/** The effect of reading these paths. If none of them is a file, the program only filters its input. */
 export function reading(verdict: Verdict, words: Word[]): Effect {
   const paths = words.filter(isFile);
   return paths.length > 0 ? { verdict, files: { access: 'read', paths } } : { verdict: FILTERS };
@@ -50,12 +50,12 @@ export function judgePager(call: Call): Effect {
   return runs ? { verdict: RUNS_PROGRAM } : readsOperands(call);
 }
 
-/** The files of a program whose first operand is a pattern or a script, unless an option gives that. */
+/** The file operands of a program whose first operand is its pattern or script, unless an option supplies that. */
 export function filesAfterScript(call: Call, scriptOptions: Names): Word[] {
   return has(call, scriptOptions) ? call.operands : call.operands.slice(1);
 }
 
-/** `grep` and its kin, given when they search the current folder for want of a path. */
+/** Search tools such as `grep`. `searchesFolder` says whether a call without a path searches the current folder. */
 export function searches(searchesFolder: (call: Call) => boolean): Judge {
   return (call) => {
     const paths = filesAfterScript(call, '-e --regexp -f --file');
@@ -64,7 +64,7 @@ export function searches(searchesFolder: (call: Call) => boolean): Judge {
   };
 }
 
-/** `jq` and its kin: a query, then files. */
+/** Tools such as `jq`, whose operands are a query and then files. */
 export function queriesData(call: Call): Effect {
   const operands = has(call, '--args --jsonargs') ? [] : filesAfterScript(call, '-f --from-file');
   return reading(call.does, [...valuesOf(call, '-f --from-file --slurpfile --rawfile'), ...operands]);

@@ -13,7 +13,7 @@ export function judgeGitSettings(call: Call): Effect | undefined {
   return runs ? { verdict: RUNS_PROGRAM } : undefined;
 }
 
-/** `git show`: `REV:PATH` is a file, where `:/text` and `REV@{10:30}` are commits. */
+/** `git show`, where `REV:PATH` reads a file. `:/text` and `REV@{10:30}` have a colon too, but name commits. */
 export function judgeGitShow(call: Call): Effect | undefined {
   const showsFile = call.operands.some(({ template }) => /:(?![/(!^])/.test(template.replace(/\{[^{}]*\}/g, '')));
   return showsFile ? { verdict: READS } : undefined;
@@ -30,7 +30,7 @@ export function listsUnlessNamed(listing: Names): Judge {
   return (call) => ({ verdict: call.operands.length === 0 || has(call, listing) ? GIT_REPORT : CHANGES_REPOSITORY });
 }
 
-/** `git config KEY` and `git symbolic-ref NAME` get; a second operand sets. */
+/** `git config KEY` and `git symbolic-ref NAME` read a value. With a second operand they set it. */
 export function getsUnlessGivenValue(call: Call): Effect {
   const first = call.operands[0]?.value ?? '';
   const gets = first === 'get' || (call.operands.length <= 1 && first !== 'edit');

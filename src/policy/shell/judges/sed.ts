@@ -22,7 +22,7 @@ export function judgeSed(given: Call): Effect {
   return touchesOthers ? { verdict: EDITS } : { verdict: EDITS, files: { access: 'write', paths } };
 }
 
-/** What a script does besides filtering. Patterns and text are stepped over, so a `w` in them is only a letter. */
+/** What a script does besides filtering. Patterns and text are skipped, so a `w` in them is not taken for a command. */
 function effectOf(script: string): Verdict | undefined {
   let effect: Verdict | undefined;
   for (let at = 0; at < script.length; at = endOfCommand(script, at)) {
@@ -34,7 +34,7 @@ function effectOf(script: string): Verdict | undefined {
   return effect;
 }
 
-/** The flags of `s` are left to be read as commands: `w` and `e` mean the same as either. */
+/** Where the command at `at` ends. The `w` and `e` flags of `s` are left unread, since they act like those commands. */
 function endOfCommand(script: string, at: number): number {
   const command = script.charAt(at);
   if (command === '/') return pastPattern(script, at + 1, command);

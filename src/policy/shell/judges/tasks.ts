@@ -3,7 +3,7 @@ import type { Call, Effect, Judge, Names } from '../model/program';
 import type { Verdict } from '../model/types';
 import { BUILDS, FORMATS, INSTALLS, LINTS, QUERIES, TESTS } from '../model/verdicts';
 
-/** Python modules that are the program of the same name. */
+/** Python modules that `python -m` runs just like the program of the same name. */
 const PROGRAM_MODULES =
   'pip pipx uv poetry pytest unittest tox nox coverage mypy pyright ruff black isort flake8 pylint venv json.tool pydoc pipdeptree invoke';
 
@@ -14,11 +14,11 @@ const TASK_KINDS: [RegExp, Verdict][] = [
   [/build|compile|bundle|assemble/i, BUILDS],
   [/install/i, INSTALLS],
 ];
-/** The task is among the first names: after it come its own arguments, and before it at most `run` or a package. */
+/** The task's name is one of the first two: only `run` or a package comes before it, and its arguments come after. */
 const NAMES_EXAMINED = 2;
 const ASSIGNMENT_OR_FILE = /=|^\.{0,2}\/(?!\/)|\.\w{1,3}$/;
 
-/** A task runner: every task is blocked, and its name only tells which worker fits. */
+/** A task runner. Every task is blocked, and its name only decides which kind of subagent to suggest. */
 export function guessesTask({ operands }: Pick<Call, 'operands'>): Effect | undefined {
   const names = operands.filter(({ value }, index) => !value.startsWith('-') && !isArgument(value, index));
   const first = names.slice(0, NAMES_EXAMINED);
@@ -35,7 +35,7 @@ export function guessesTaskIn(options: Names): Judge {
   return (call) => guessesTask({ operands: valuesOf(call, options) });
 }
 
-/** Maven and Gradle, which take several tasks: a query only when all of them are. */
+/** Maven and Gradle, which take several tasks. The call is a query only if every task matches `queries`. */
 export function queriesWithTasks(queries: RegExp): Judge {
   return (call) => {
     const onlyQueries = call.operands.length > 0 && call.operands.every((word) => queries.test(word.value));
@@ -43,7 +43,7 @@ export function queriesWithTasks(queries: RegExp): Judge {
   };
 }
 
-/** `python -m pip` is `pip`. Any other module, script or inline code is run. */
+/** `python -m pip` is judged as `pip`. Any other module, script or inline code counts as running code. */
 export function judgePython(call: Call): Effect | undefined {
   if (/(^|\/)manage\.py$/.test(call.operands[0]?.value ?? '')) return guessesTask({ operands: call.operands.slice(1) });
   // In Python's row `-m` takes no separate value, so that the module is an operand and ends Python's own options.

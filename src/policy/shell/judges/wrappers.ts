@@ -7,11 +7,11 @@ import { guessesTask } from './tasks';
 
 const RUNS_JUDGED_SCRIPT = allowed('runs commands that are judged one by one');
 const FOLDER_OPTIONS = '-C -D --chdir --directory --cwd --dir --prefix --cd';
-/** Usual names of a project's tasks, as in `test`, `lint-py` and `docs:build`. Some are those of harmless programs too. */
+/** Usual names of a project's tasks, such as `test`, `lint-py` and `docs:build`. Some also name harmless programs. */
 const TASK_NAME =
   /^([\w.-]+:)?(tests?|e2e|cov|bench|lint|check|types?|typecheck|fmt|format|build|install|clear|watch|dev|start)([-:_][\w:-]+)?$/;
 
-/** Our own command. */
+/** The `orchestrator` command, whose arguments are passed on for `judgeOwnCommand` to judge. */
 export function ownCommand(args: Word[]): Effect {
   const computed = (word: Word): string | null => (word.staysWhole ? ONE_COMPUTED_WORD : null);
   return { verdict: OWN_COMMAND, ownArguments: args.map((word) => (word.computed ? computed(word) : word.value)) };
@@ -51,12 +51,12 @@ export function runsOperandsAsScript(call: Call): Effect | undefined {
   return call.operands.length > 0 ? runningScript(call.operands) : undefined;
 }
 
-/** `pixi run` and its kin, which look for a task of the project before a program: `test` is not the shell's. */
+/** Runners such as `pixi run`, which prefer a project's task to a program: their `test` is not the shell's builtin. */
 export function runsTaskOrCommand(call: Call): Effect | undefined {
-  const outcome = wrapsOperands(call);
-  const name = outcome?.wraps?.[0];
-  if (!name || !TASK_NAME.test(name.value)) return outcome;
-  return { ...outcome, asTask: guessesTask({ operands: [name] })?.verdict ?? RUNS_TASK };
+  const effect = wrapsOperands(call);
+  const name = effect?.wraps?.[0];
+  if (!name || !TASK_NAME.test(name.value)) return effect;
+  return { ...effect, asTask: guessesTask({ operands: [name] })?.verdict ?? RUNS_TASK };
 }
 
 /** `flock FILE COMMAND…` and `flock FILE -c CODE`. */
@@ -82,7 +82,7 @@ export function judgeEnv(call: Call): Effect | undefined {
   return split.length > 0 ? runningScript([...split, ...call.operands]) : wrapsOperands(call);
 }
 
-/** A shell: `-c` is seen through, and a script from a file or from input is not. */
+/** A shell. The code after `-c` is judged. A script from a file or from standard input cannot be. */
 export function judgeShell(call: Call): Effect | undefined {
   return has(call, '-c') && call.operands.length > 0 ? runningScript(call.operands.slice(0, 1)) : undefined;
 }
@@ -96,7 +96,7 @@ export function judgeXargs(call: Call): Effect {
   return lists.length > 0 ? { verdict: LISTS, runs: [wraps] } : { verdict: call.does, wraps };
 }
 
-/** `npx` and its kin, which take `name@version`, or shell code after `-c`. */
+/** Package runners such as `npx`, which take `name@version`, or shell code after `-c`. */
 export function runsPackage(call: Call): Effect | undefined {
   const script = valuesOf(call, '--call -c');
   if (script.length > 0) return runningScript(script);
@@ -114,7 +114,7 @@ export function judgeNode(call: Call): Effect | undefined {
   return isOurs ? ownCommand(call.operands.slice(1)) : undefined;
 }
 
-/** `cd` and `pushd`; `home` is where it goes with no operand. */
+/** `cd` and `pushd`. `home` is the folder that the command goes to without an operand, or `null` if unknown. */
 export function changesFolder(home: Word | null): Judge {
   return ({ operands: [target] }) => ({
     verdict: HOUSEKEEPING,

@@ -4,10 +4,10 @@ import { isChangingVerb } from './verbs';
 import { HELP, VERSION } from './verdicts';
 import type { Word } from './words';
 
-/** Any operand makes `version` a change: `npm version patch`. */
+/** The options of a `version` subcommand. With an operand it changes something, as in `npm version patch`. */
 const VERSION_SYNTAX: OptionSyntax = { valued: '-o --output -f --format' };
 
-/** Built for a table that is asked often. A cold call asks each a few times, and is quicker to search the keys. */
+/** Each table's index by name or, until that is built, its number of searches. A cold call needs too few to index. */
 const indexes = new WeakMap<Table, Map<string, string> | number>();
 const SEARCHES_BEFORE_INDEX = 8;
 
@@ -27,7 +27,7 @@ function keyWith(table: Table, name: string): string | undefined {
   return keys.findLast((key) => key.includes(name) && key.split(' ').includes(name));
 }
 
-/** Judges a call by its program's row, going down through subcommands. */
+/** Judges a call by its program's row in the tables, and then by the rows of its subcommands. */
 export function applyRow(program: Program, args: Word[], piped: boolean, parent?: OptionSyntax): Effect {
   const { does } = program;
   if (program.opaque) return program.judge?.({ args, options: [], operands: args, does, piped }) ?? { verdict: does };
@@ -37,10 +37,10 @@ export function applyRow(program: Program, args: Word[], piped: boolean, parent?
   const call: Call = { args, options, operands, does, piped };
   if (has(call, '--help -help')) return { verdict: HELP };
 
-  const outcome =
+  const effect =
     byOption(program, call) ?? program.judge?.(call) ?? bySubcommand(program, call, syntax) ?? program.fallback?.(call);
-  const result = outcome ?? { verdict: (call.operands.length === 0 && program.bare) || does };
-  // Elsewhere `-h` means a host or human sizes, so it only counts alone, and never makes a call stricter.
+  const result = effect ?? { verdict: (call.operands.length === 0 && program.bare) || does };
+  // `-h` often means a host or readable sizes, so it counts as help only when alone, and only for a blocked call.
   const shortHelp = args.length === 1 && args[0]?.value === '-h' && result.verdict.class === 'blocked';
   return shortHelp ? { verdict: HELP } : result;
 }
@@ -68,13 +68,13 @@ function byOption(program: Program, call: Call): Effect | undefined {
 }
 
 function bySubcommand(program: Program, call: Call, syntax: OptionSyntax): Effect | undefined {
-  const outcome = applySubcommand(program, call, syntax);
-  if (!outcome || outcome.verdict.class === 'blocked' || outcome.ownArguments || certainOperands(call).length > 0) {
-    return outcome;
+  const effect = applySubcommand(program, call, syntax);
+  if (!effect || effect.verdict.class === 'blocked' || effect.ownArguments || certainOperands(call).length > 0) {
+    return effect;
   }
   // What looked like the subcommand may be an option's value, as `list` is in `npm --tag list publish`.
   const [next] = parseOptions(call.operands.slice(1), syntax).operands;
-  return next && isChangingVerb(next.value) ? { verdict: program.does } : outcome;
+  return next && isChangingVerb(next.value) ? { verdict: program.does } : effect;
 }
 
 function applySubcommand(program: Program, call: Call, syntax: OptionSyntax): Effect | undefined {
@@ -84,7 +84,7 @@ function applySubcommand(program: Program, call: Call, syntax: OptionSyntax): Ef
   if (subcommand) return applyRow(subcommand, rest, call.piped, program.ownOptions ? {} : syntax);
   if (name.value === 'help') return { verdict: HELP };
   if (name.value === 'version' && parseOptions(rest, VERSION_SYNTAX).operands.length === 0) return { verdict: VERSION };
-  // Where an unknown word is a script's name (`stops`), the help would be the script's own.
+  // With `stops`, an unknown word is a script's name, and `--help` after it would run that script.
   return !program.stops && endsInHelp(rest) ? { verdict: HELP } : undefined;
 }
 

@@ -24,7 +24,7 @@ export function valuesOf(call: Parsed, names: Names): Word[] {
   return call.options.flatMap(({ name, value }) => (value && among(name, names) ? [value] : []));
 }
 
-/** The first operands: those that cannot be the value of an option that the program's row doesn't list. */
+/** The operands before the first unknown option. A later word might be that option's value, and not an operand. */
 export function certainOperands({ options, operands }: Parsed): Word[] {
   const unknown = options.find(({ name, value }) => !value && !name.startsWith('--no-') && !among(name, USUAL_FLAGS));
   return operands.slice(0, unknown?.position);
@@ -57,7 +57,7 @@ function wordsTakenBy(option: Option, syntax: OptionSyntax, next: Word | undefin
   return syntax.expectsVerb && next && !next.value.startsWith('-') && NEVER_A_VERB.test(next.template) ? 1 : 0;
 }
 
-/** Adds the options in one word and returns the last, which alone can take the next word. */
+/** Adds the options of one word, such as `-rn`. Returns the last, since only it can take the next word as its value. */
 function readOptions(word: Word, syntax: OptionSyntax, options: Option[], position: number): Option {
   const text = word.value;
   let option: Option = { name: text, position };

@@ -3,7 +3,7 @@ import type { Effect } from './program';
 import type { ShellPart } from './types';
 import type { Word } from './words';
 
-/** Where the line has moved to: empty at its start, `null` once that can't be known. */
+/** The folder that a line's `cd` commands have led to: empty before the first, `null` once it can't be known. */
 export type Folder = string | null;
 
 const DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
@@ -13,18 +13,18 @@ export function isDevice(word: Word): boolean {
   return DEVICE.test(word.template);
 }
 
-/** Whether an operand names a file. To a program, unlike a redirect, `-` is its input or output. */
+/** Whether an operand names a file. As an operand, `-` means standard input or output. */
 export function isFile(word: Word): boolean {
   return word.value !== '-' && !isDevice(word);
 }
 
-/** The folder after a `cd`. Without a limit, a line of many would take quadratic space. */
+/** The folder after a `cd`. Its length is limited, or a line with many `cd`s would take quadratic memory. */
 export function moveTo(folder: Folder, target: Word | null): Folder {
   const moved = target && locate(folder, target);
   return moved !== null && moved.length <= MAX_PATH_LENGTH ? moved : null;
 }
 
-/** The `files` of a part, or its `someFiles` unless every one is known. */
+/** Resolves paths against `folder`. Gives a part's `files` if all are known, and otherwise its `someFiles`. */
 export function locateFiles(folder: Folder, files: Effect['files']): Pick<ShellPart, 'files' | 'someFiles'> {
   if (!files || files.paths.length === 0) return {};
   const paths = files.paths.map((path) => locate(folder, path));
@@ -33,7 +33,7 @@ export function locateFiles(folder: Folder, files: Effect['files']): Pick<ShellP
   return known.length > 0 ? { someFiles: { access: files.access, paths: known } } : {};
 }
 
-// Taken for a name, `secrets/*.pem` has the folder and the ending of whatever it expands to.
+// Treats a glob as a plain path: `secrets/*.pem` has the same folder and extension as the files that it expands to.
 function asTyped(word: Word): Word {
   if (!word.computed) return word;
   const value = word.value.replace(/^\$(?:HOME|\{HOME\})\//, '~/');

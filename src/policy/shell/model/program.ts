@@ -1,7 +1,7 @@
 import type { ShellPart, Verdict } from './types';
 import type { Word } from './words';
 
-/** Names with a space between them, such as `-o --output`. Strings cost nothing to load, where sets would. */
+/** Space-separated names, such as `-o --output`. A string loads faster than a set, which matters in a cold call. */
 export type Names = string;
 
 /** Programs or subcommands by their `Names`. A verdict alone is short for `{ does: verdict }`. */
@@ -23,23 +23,24 @@ export interface OptionSyntax {
   expectsVerb?: boolean;
 }
 
-/** What we know of a program or a subcommand. The first of `when`, `judge`, `sub`, `fallback`, `bare` and `does` wins. */
+/** A table's row for a program or subcommand. `when`, `judge`, `sub`, `fallback`, `bare` and `does` apply in order. */
 export interface Program extends OptionSyntax {
+  /** The verdict when no other field decides. */
   does: Verdict;
-  /** Verdicts by option; the first row with an option that is present applies. */
+  /** Verdicts by option. The first entry that names an option of the call applies. */
   when?: Record<Names, Verdict>;
-  /** For what rows can't say. Returns nothing to leave the call to the other fields. */
+  /** Code for what the other fields can't express. If it returns nothing, they decide. */
   judge?: Judge;
   sub?: Table;
-  /** Its options come before the subcommand only, and mean something else after it: `git -C`. */
+  /** Subcommands don't inherit the program's options, which mean something else after a subcommand: `git -C`. */
   ownOptions?: boolean;
   /** Like `judge`, for when no subcommand matches. */
   fallback?: Judge;
   /** The verdict when there is no operand. */
   bare?: Verdict;
-  /** The options that, alone, print the version, besides `--version` and `-version`. `-V` unless given. */
+  /** Options that print the version when given alone, besides `--version` and `-version`. The default is `-V`. */
   version?: Names;
-  /** Its arguments are only data, so that `--help` means nothing. */
+  /** The arguments are not parsed as options, so even `--help` is only data. */
   opaque?: boolean;
 }
 
@@ -51,7 +52,7 @@ export interface Option {
   position: number;
 }
 
-/** The arguments of a program or a subcommand, sorted out. */
+/** The arguments of a program or a subcommand, split into options and operands. */
 export interface Call {
   args: Word[];
   options: Option[];
@@ -62,18 +63,18 @@ export interface Call {
   piped: boolean;
 }
 
-/** What a call comes to. */
+/** What a call does: its verdict, its files, and the other commands that it runs. */
 export interface Effect extends Pick<ShellPart, 'verdict' | 'unknownProgram' | 'ownArguments'> {
   files?: { access: 'read' | 'write'; paths: Word[] };
-  /** The command that this one only wraps, and that is judged in its place. */
+  /** The command that this wrapper runs, which is judged in the wrapper's place. */
   wraps?: Word[];
-  /** The verdict that replaces the wrapped command's, when its name is that of a task of the project. */
+  /** The verdict to use instead of the wrapped command's, when that command is named like a project's task. */
   asTask?: Verdict | undefined;
   /** Commands that it runs besides its own work, each a part of its own. */
   runs?: Word[][];
   /** Shell code that it runs. */
   script?: string;
-  /** What it runs starts in some other folder. */
+  /** Whether the commands that it runs start in another, unknown folder. */
   elsewhere?: boolean;
   /** The folder that it moves the shell to, or `null` when that can't be known. */
   movesTo?: Word | null;

@@ -3,7 +3,7 @@ export type CallClass = Verdict['class'];
 
 export type LookupKind = 'read' | 'search' | 'list' | 'remote';
 
-/** The sort of worker that a denial suggests. */
+/** The kind of subagent that a denial suggests. */
 export type SubagentRole = 'explorer' | 'coder' | 'tester' | 'builder' | 'general';
 
 /** A class with its reason: a short clause that follows the command, such as "edits a file in place". */
@@ -18,8 +18,8 @@ export interface ShellPart {
   text: string;
   verdict: Verdict;
   /**
-   * What a `Bash(...)` rule is matched against: the unquoted words as typed, then again after each wrapper and the
-   * program's folder are taken off. Empty for a redirect, so that a rule for a command doesn't cover its writes.
+   * What a `Bash(...)` rule is matched against: the unquoted words as typed, and again without each wrapper and without
+   * the program's folder. Empty for a redirect, so that a rule for a command doesn't cover its writes.
    */
   spellings: string[][];
   /**
@@ -27,17 +27,17 @@ export interface ShellPart {
    * joined to the folder of a literal `cd` earlier in the line. Unset when one of them is computed.
    */
   files?: { access: 'read' | 'write'; paths: string[] };
-  /** In its place then: the paths whose start is known, with globs and expansions left as typed. */
+  /** Set instead of `files` if a path is computed: the paths whose start is known, with expansions left as typed. */
   someFiles?: ShellPart['files'];
   /** The program's name, when no table knows it. */
   unknownProgram?: string;
   /** The arguments, when the program is `orchestrator` itself. A computed word is `null` or `ONE_COMPUTED_WORD`. */
   ownArguments?: (string | null)[];
-  /** With them, where a `cd` earlier in the line has gone: empty without one, `null` if that can't be known. */
+  /** Set with `ownArguments`: the folder after any earlier `cd`. Empty without one, `null` if it can't be known. */
   folder?: string | null;
 }
 
-/** Stands for a computed word that is quoted, so that the shell cannot make several of it. No real word holds it. */
+/** Stands for a quoted computed word, which the shell cannot split into several. No real word contains a NUL. */
 export const ONE_COMPUTED_WORD = '\0';
 
 export type ShellDialect = 'bash' | 'powershell';

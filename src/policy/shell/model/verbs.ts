@@ -8,7 +8,7 @@ const CHANGING_VERBS = `
   replace rerun reset resize restart restore resume revoke rm rmi rollback rotate run save scale scp set ssh start stop
   submit suspend sync taint terminate undo uninstall unlink unpublish unset up update upgrade upload use write
 `.replace(/\s+/g, ' ');
-/** As in `set-policy`. Other verbs also start the names of things, such as `load-balancer` and `ssh-key`. */
+/** Verbs that also count as a prefix, as in `set-policy`. Others start nouns too, such as `load-balancer`. */
 const CHANGING_PREFIX =
   /^(add|apply|attach|create|delete|detach|disable|enable|remove|reset|rotate|set|start|stop|update)-/;
 

@@ -1,6 +1,6 @@
 import type { LookupKind, SubagentRole, Verdict } from './types';
 
-/** A verdict that costs the main agent nothing. */
+/** A verdict for a call that the main agent may always make. */
 export function allowed(reason: string): Verdict {
   return { class: 'allowed', reason };
 }
@@ -10,7 +10,7 @@ export function lookup(kind: LookupKind, reason: string): Verdict {
   return { class: 'single-lookup', reason, kind };
 }
 
-/** A verdict for work that belongs to a worker. */
+/** A verdict for work that the main agent should delegate. */
 export function blocked(reason: string, role: SubagentRole = 'general'): Verdict {
   return { class: 'blocked', reason, role };
 }

@@ -6,22 +6,22 @@ export interface Word {
   value: string;
   /** The value with `PLACEHOLDER` for each expansion, to be read as a script of the shell, sed or awk. */
   template: string;
-  /** The shell will put something else here: it holds an expansion, a glob or braces. */
+  /** Whether the shell will replace the word, because it has an expansion, a glob or braces. */
   computed: boolean;
-  /** All that is computed in it is quoted, so that it stays one word. */
+  /** Whether every expansion in the word is quoted, so that it stays one word. */
   staysWhole?: boolean;
 }
 
-/** Stands for an expansion in a template. It is one itself, so a nested shell script stays computed in that place. */
+/** Replaces each expansion in a template. It is an expansion too, so a nested script still sees a computed word. */
 export const PLACEHOLDER = '$-';
 
-/** What a process substitution turns into. */
+/** The kind of path that the shell puts in place of a process substitution. */
 const PIPE_PATH = '/dev/fd/63';
 
-/** The operands that `xargs` and its kin add at run time. */
+/** Stands for the operands that programs such as `xargs` add at run time. */
 export const SUPPLIED: Word = { value: '', template: PLACEHOLDER, computed: true };
 
-/** A word that stands for itself. */
+/** A word with no expansion in it. */
 export function literal(value: string): Word {
   return { value, template: value, computed: false };
 }
@@ -45,7 +45,7 @@ export function withMarker(words: Word[], marker: string): Word[] {
   return words.map((word) => (word.value.includes(marker) ? { ...word, computed: true } : word));
 }
 
-/** The words' values, less those supplied at run time. */
+/** The words' values, without the stand-in for operands that are added at run time. */
 export function spell(words: Word[]): string[] {
   return words.filter((word) => word !== SUPPLIED).map((word) => word.value);
 }

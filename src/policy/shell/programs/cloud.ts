@@ -4,7 +4,7 @@ import type { Judge, Program, Table } from '../model/program';
 import { CHANGES_REMOTE, FORMATS, INSTALLS, LINTS, QUERIES, TESTS, WRITES } from '../model/verdicts';
 import { listsOrQueriesWith, queriesUnless, queriesWith } from './rows';
 
-/** A tool with groups of commands too many to list, where the verb decides. */
+/** A tool with too many commands to list, which is judged by the verb in the call. */
 function verbDriven(judge: Judge): Program {
   return {
     does: CHANGES_REMOTE,
@@ -13,8 +13,8 @@ function verbDriven(judge: Judge): Program {
       '--project --account --configuration --subscription --context --region --zone --format --filter --name -n --resource-group -g --query -o --output -a --app -m --method --scope --config -c --env',
     sub: {},
     fallback: (call) => {
-      const outcome = judge(call);
-      return outcome && has(call, '--file --output-file --out-file') ? { verdict: WRITES } : outcome;
+      const effect = judge(call);
+      return effect && has(call, '--file --output-file --out-file') ? { verdict: WRITES } : effect;
     },
   };
 }

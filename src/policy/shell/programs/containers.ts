@@ -2,7 +2,7 @@ import type { Program, Table } from '../model/program';
 import { BUILDS, CHANGES_REMOTE, CHANGES_SYSTEM, LINTS, QUERIES, RUNS_PROGRAM, WRITES } from '../model/verdicts';
 import { queriesUnless, queriesWhenBare, queriesWith } from './rows';
 
-/** What follows the container's name is a command of its own, `--help` and all. */
+/** The words after the container's name are a command to run, so a `--help` there is not the tool's own. */
 const RUNS_INSIDE: Program = { does: RUNS_PROGRAM, stops: true };
 
 const COMPOSE: Program = {

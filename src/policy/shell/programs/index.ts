@@ -16,7 +16,7 @@ import { SYSTEM } from './system';
 import { TEXT } from './text';
 import { WRAPPERS } from './wrappers';
 
-/** Every family, the most used first: a family is indexed only when the search reaches it. */
+/** The tables of programs, most used first, since a search stops at the first table that has the name. */
 export const FAMILIES: Table[] = [
   SHELL,
   VERSION_CONTROL,

@@ -39,7 +39,7 @@ const SUBCOMMANDS: Table = {
   orchestrator: ORCHESTRATOR,
 };
 
-/** Any other word is a script of the project. */
+/** npm and the like, to which any word that is not a subcommand names a script of the project. */
 const PACKAGE_MANAGER: Program = {
   does: RUNS_TASK,
   bare: INSTALLS,

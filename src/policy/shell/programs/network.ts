@@ -5,7 +5,7 @@ import { queriesIf, queriesWith } from './rows';
 
 const CONNECTS = blocked('works on another machine or a database');
 
-/** HTTP clients, forges, DNS and remote shells. */
+/** HTTP clients, GitHub and GitLab, DNS tools, remote shells and database clients. */
 export const NETWORK: Table = {
   curl: {
     does: QUERIES,

@@ -7,7 +7,7 @@ import { INTERPRETER, listsOrQueriesWith, queriesIf, queriesWhenBare, queriesWit
 
 const VERSION_QUERIES = 'list ls ls-remote current versions which where whence prefix root doctor latest info shims';
 
-/** Any word but its own subcommands is a task of the project. */
+/** To mise, any word that is not a subcommand names a task of the project. */
 const MISE: Program = {
   does: RUNS_TASK,
   stops: true,

@@ -20,7 +20,7 @@ export function queriesWith(subcommands: Names, otherwise: Verdict = INSTALLS): 
   return { does: otherwise, sub: { [subcommands]: QUERIES } };
 }
 
-/** The same, for a tool that is a query with no subcommand too. */
+/** Like `queriesWith`, for a tool that is also a query when it has no subcommand. */
 export function listsOrQueriesWith(subcommands: Names, otherwise: Verdict = INSTALLS): Program {
   return { ...queriesWith(subcommands, otherwise), bare: QUERIES };
 }

@@ -18,7 +18,7 @@ import { INTERPRETER, wrapper } from './rows';
 
 const HIDES_COMMANDS = blocked('defines an alias, which hides what later commands run');
 
-/** Our own command. Its arguments go to the policy whatever they are, `--help` too. */
+/** Our own command. It is `opaque`, so that all its arguments reach `judgeOwnCommand`, even `--help`. */
 export const ORCHESTRATOR: Program = { does: OWN_COMMAND, opaque: true, judge: (call) => ownCommand(call.args) };
 
 /** Builtins, housekeeping and shells. */

@@ -29,7 +29,7 @@ import {
 import { literal } from '../model/words';
 import { queriesWith, reader, wrapper } from './rows';
 
-/** rtk shortens a command's output. Any word but its own subcommands is the program to run. */
+/** rtk shortens a command's output. Any word that is not one of its subcommands is the program to run. */
 const RTK: Program = {
   does: RUNS_PROGRAM,
   stops: true,
@@ -116,7 +116,7 @@ export const WRAPPERS: Table = {
     },
   },
 
-  // These do work of their own around the command, or run it in a place that can't be seen.
+  // These are not judged by the command that they wrap: they do work of their own, or run it where we can't see.
   'parallel su runuser script strace ltrace dtruss gdb lldb valgrind perf hyperfine entr watchexec concurrently chroot nsenter unshare systemd-run':
     { does: RUNS_PROGRAM, stops: true },
 };
