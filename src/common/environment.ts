@@ -2,6 +2,6 @@
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export function homeFolder(env: Environment): string {
-  // Loaded only when needed, as the hook pays for each module.
+  // `node:os` is loaded only when needed, since each module slows a cold hook call.
   return env.HOME || process.getBuiltinModule('node:os').homedir();
 }

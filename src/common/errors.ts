@@ -1,4 +1,4 @@
-/** A fault that the person can act on: the CLI prints its message alone, with no stack. */
+/** An error that the person can act on. The CLI prints only its message, with no stack trace. */
 export class UserError extends Error {}
 
 /** The message of anything that was thrown. */

@@ -11,7 +11,7 @@ interface Layout {
 
 /** Sets one value of a valid JSON text, or removes it if `value` is `undefined`. Missing objects are created. */
 export function editJson(text: string, path: JSONPath, value: unknown): string {
-  // A space stands in for a byte-order mark, so that the offsets hold.
+  // The parser rejects a byte-order mark. A space in its place keeps the offsets right.
   const root = parseTree(text.replace(/^\ufeff/, ' '), [], { allowTrailingComma: true });
   const layout = { lineEnd: text.includes('\r\n') ? '\r\n' : '\n', indent: /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ' };
   if (!root) return editJson(`${text.replace(/\S$/, `$&${layout.lineEnd}`)}{}${layout.lineEnd}`, path, value);
@@ -64,7 +64,7 @@ function remove(text: string, entry: Node): string {
   const rest = commaAfter === undefined ? text : splice(text, commaAfter, commaAfter + 1, '');
   const before = rest.slice(0, entry.offset);
   const after = rest.slice(endOf(entry));
-  // The line break before the entry may end a `//` comment, so it goes only if another follows.
+  // The line break before the entry may end a `//` comment, so it is removed only if another one follows the entry.
   const edited = (/^[ \t]*\r?\n/.test(after) ? before.trimEnd() : before.replace(/ $/, '')) + after;
   return commaAfter === undefined && commaBefore ? splice(edited, commaBefore, commaBefore + 1, '') : edited;
 }

@@ -7,7 +7,7 @@ const MAX_FILE_BYTES = 1024 * 1024;
 const MAX_NESTING = 64;
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 
-/** A small text file's content, byte-order mark included; `undefined` when there is none. */
+/** A small text file's content, with any byte-order mark. `undefined` if the file doesn't exist. */
 export function readTextFile(file: string): string | undefined {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
@@ -22,14 +22,14 @@ export function readTextFile(file: string): string | undefined {
   }
 }
 
-/** Parses JSON as people write it: with a byte-order mark, comments or trailing commas. Empty is `undefined`. */
+/** Parses JSON that may have a byte-order mark, comments or trailing commas. An empty text gives `undefined`. */
 export function parseJsonText(text: string, file: string): unknown {
   const body = text.replace(/^\ufeff/, '');
   refuseBadJson(body, file);
   return parse(body, undefined, LENIENT);
 }
 
-// `parse` would recurse without limit, and go on collecting errors after the first.
+// Checked before `parse`, which would recurse without limit and go on after the first error.
 function refuseBadJson(body: string, file: string): void {
   let depth = 0;
   const enter = (): void => {

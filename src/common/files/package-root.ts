@@ -9,7 +9,7 @@ export const PACKAGE_ROOT =
 /** The `orchestrator` executable. */
 export const EXECUTABLE = join(PACKAGE_ROOT, 'bin', 'orchestrator.js');
 
-/** One of the built files. */
+/** The path of a built file in `dist/`. */
 export function bundlePath(name: string): string {
   return join(PACKAGE_ROOT, 'dist', name);
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, parse, relative, resolve, sep } from 'node:path';
 
-/** Resolves a path as a person types it. */
+/** Makes a path absolute, and expands a leading `~`. */
 export function expandPath(path: string, cwd: string, home: string): string {
   return path === '~' || path.startsWith('~/') ? join(home, path.slice(1)) : resolve(cwd, path);
 }
@@ -18,7 +18,7 @@ export function isInside(path: string, folder: string): boolean {
   return !/^(?:\.\.(?:[\\/]|$)|[A-Za-z]:\\)/.test(relative(folder, path));
 }
 
-/** A path below `from` as the same path below `to`. Any other stays. */
+/** Maps a path below `from` to the same place below `to`. Any other path is returned unchanged. */
 export function moved(path: string, from?: string, to?: string): string {
   return from && to && isInside(path, from) ? join(to, relative(from, path)) : path;
 }
@@ -30,7 +30,7 @@ export function ancestors(folder: string): string[] {
   return folders;
 }
 
-/** The longest start of a path that exists. It searches from the top, so a very long path costs no more. */
+/** The longest leading part of a path that exists. It searches from the root, so a long missing tail costs nothing. */
 export function existingPart(absolute: string): string {
   if (existsSync(absolute)) return absolute;
   let existing = parse(absolute).root;

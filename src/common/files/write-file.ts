@@ -4,7 +4,7 @@ import { writeFileSync } from 'atomically';
 import { messageOf, UserError } from '../errors';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from './private';
 
-/** Replaces a file atomically, through a symbolic link too. A private file is the person's alone to read. */
+/** Replaces a file atomically, following a symbolic link. With `isPrivate`, only its owner can read it. */
 export function writeTextFile(file: string, text: string, { isPrivate = false } = {}): void {
   try {
     mkdirSync(dirname(file), { recursive: true, ...(isPrivate && { mode: PRIVATE_FOLDER }) });

@@ -1,7 +1,8 @@
 import { NAME_HINT, SECRET_WORD, secrecyOf, VARIANT } from './names';
 import { isLocation, isMadeOfWords, isPlaceholder, looksGenerated, MASK } from './values';
 
-// As in `password = VALUE`, `"api_key": "VALUE"` and `DB_PASS_2=VALUE`. Each repetition is bounded or cannot fail.
+// These match `password = VALUE`, `"api_key": "VALUE"` and `DB_PASS_2=VALUE`. Each repetition is bounded or cannot
+// fail, so that matching takes linear time.
 const NAME = `(${SECRET_WORD})${VARIANT}`;
 const SEPARATOR = String.raw`((?:\\?["']\]?)?[ \t]{0,40}(?:[:?]=|(?<=["'] {0,40})=>|=(?![=~>])|:(?!:))[ \t]{0,40})`;
 // A log shows a tool's input as JSON, in which quotes and line breaks are escaped.
@@ -19,13 +20,13 @@ const DOUBTFUL_ASSIGNMENT = new RegExp(
 );
 
 const CONTEXT = 60;
-// With more on the line, or as a token, which parsers have too, a shorter word is more likely prose or a name.
+// A shorter word is probably no secret if more text follows it, or if its name is `token`, which parsers use too.
 const SHORTEST_IN_PROSE = 12;
 const CLOSERS = /!?[,;:)}\]]{1,8}$/;
 const REFERENCE = /^(?:\$[A-Z_][A-Z_\d]*|\$?\{.*\}|\$\(.*\)|<.*>)?$/;
 const KEYWORD =
   /^(?:await|new|yield|async|function|lambda|typeof|not|if|null|nil|none|undefined|true|false|str|string|number|boolean|any|unknown|bytes|SecretStr)$/i;
-// A random key has digits all through it; a name has one run at most, as in `oauth2Client`.
+// Property access, such as `a.oauth2Client`. Each name has at most one run of digits, unlike a random key.
 const PROPERTY =
   /^[!*@]?[A-Za-z_]{1,40}(?:\d{1,3}[A-Za-z_]{0,40})?(?:(?:\??\.|->|::)#?[A-Za-z_]{1,40}(?:\d{1,3}[A-Za-z_]{0,40})?)+$/;
 const VARIABLE = /^[!*@]?[A-Za-z_]+$/;
@@ -47,24 +48,24 @@ const SHORTEST_VALUE = 3;
 const CONSTANT = /^(?:0x|#)[\dA-Fa-f]{3,6}$/;
 const WORD_BREAK = /\W+|(?<=[a-z])(?=[A-Z][a-z]{2})/;
 const OPENING_QUOTE = /^\\?["'`]/;
-/** Names that parsers, compilers and settings also use for what is no secret. */
+/** Names that parsers, compilers and settings also use for values that are not secret. */
 const HAS_OTHER_MEANINGS = /(?:token|pass|key)$/i;
 const NAMES_A_CREDENTIAL =
   /(?:api|access|secret|private|auth|bearer|refresh|session|db|smtp|mail|user|admin)[_.-]?(?:token|pass|key)$/i;
 const LINE_END = /^(?:[ \t]*(?:$|[\r\n"'`]|\\[rn])|[ \t]+#)/;
-// Tokens and passes are also counted.
+// A number given to one of these names is a secret. Given to `token` or `pass`, it may be a count.
 const NEVER_A_COUNT = /(?:pass(?:word|wd|phrase)|pwd|secret|key)$/i;
 
 interface Assignment {
-  /** A little of the text up to the end of the name, less any variant such as `_2`. */
+  /** The text that leads up to the end of the name, without a suffix such as `_2`. */
   before: string;
   separator: string;
   value: string;
-  /** A little of the text after the value. */
+  /** The start of the text after the value. */
   after: string;
 }
 
-/** Masks the values that are given to names such as `password`, and leaves code that only computes or passes one. */
+/** Masks values that are assigned to names such as `password`. Code that only computes or passes a secret is kept. */
 export function maskAssignments(text: string): string {
   const passes: [RegExp, (assignment: Assignment) => string][] = [
     [QUOTED_ASSIGNMENT, maskQuoted],
@@ -81,10 +82,10 @@ function replaceValues(text: string, pattern: RegExp, mask: (assignment: Assignm
     const end = start + match.length;
     const nameEnd = start + name.length;
     const before = text.slice(Math.max(0, nameEnd - CONTEXT), nameEnd);
-    const isChoice = /\? ['"]?[\w.]*$/.test(before) && /^['"]? :/.test(separator);
-    // As in `/etc/passwd: no such file`.
+    const isTernary = /\? ['"]?[\w.]*$/.test(before) && /^['"]? :/.test(separator);
+    // The name is only the end of a path, as in `/etc/passwd: no such file`.
     const endsPath = separator.startsWith(':') && /\w\/[\w.-]*$/.test(before);
-    if (isChoice || endsPath) return match;
+    if (isTernary || endsPath) return match;
     return match.slice(0, -value.length) + mask({ before, separator, value, after: text.slice(end, end + CONTEXT) });
   });
 }
@@ -93,14 +94,14 @@ function maskQuoted(assignment: Assignment): string {
   const { value } = assignment;
   const quote = value.slice(0, value.startsWith('\\') ? 2 : 1);
   const content = value.slice(quote.length, -quote.length);
-  // In `"token: " + token + "."`, the quote ends a string.
+  // In `"token: " + token + "."`, the quote after the name closes a string and doesn't open a value.
   const endsString = /^(?: ?\+ |, |\))/.test(content);
   return REFERENCE.test(content) || endsString || isHarmless({ ...assignment, value: content })
     ? value
     : quote + MASK + quote;
 }
 
-// Even a name such as `password` is given paths and labels, and `token` is given the words and signs of a language.
+// Whether a value is no secret despite its name: a path, a label or, for a name like `token`, a language's keyword.
 function isHarmless({ before, separator, value }: Assignment): boolean {
   if (value.length < SHORTEST_VALUE || CONSTANT.test(value)) return true;
   if (isPlaceholder(value) || isLocation(value) || LABEL.test(value)) return true;
@@ -112,13 +113,13 @@ function isHarmless({ before, separator, value }: Assignment): boolean {
   return !isInEnvironment && (isWords || /^\d{1,3}$/.test(first));
 }
 
-// A name such as `STRIPE_KEY` or `DB_PASSWORD_ACME` leaves it to the value to show that it is a secret.
+// A name such as `STRIPE_KEY` or `DB_PASSWORD_ACME` may not be a secret's, so the value must look like one too.
 function maskDoubtful({ before, separator, value: given }: Assignment): string {
   const name = LAST_NAME.exec(before)?.[0] ?? '';
   const value = given.replace(OPENING_QUOTE, '').replace(CLOSERS, '');
   const secrecy = secrecyOf(name);
   if (!secrecy || given.includes(MASK) || isLocation(value) || PROPERTY.test(value)) return given;
-  // A `key` alone is more often that of a cache or a list, which has a label in it or is a UUID.
+  // A bare `key` is usually a cache's or a list's. Such a value is a UUID or has a label, so it contains a separator.
   if (/(?:^| )keys?$/i.test(name) && /[-.:]/.test(value)) return given;
   const isSetting = secrecy === 'likely' && (/^[A-Z\d_]+$/.test(name) || separator === '=' || /pass/i.test(name));
   const isPassword = isSetting && /^(?=.*\d)[A-Za-z\d].*[A-Za-z]/.test(value) && !CALL.test(value) && isLiteral(value);
@@ -139,7 +140,7 @@ function isLiteral(value: string): boolean {
   return /\w/.test(value) && !KEYWORD.test(value) && !SUBSTITUTION.test(value);
 }
 
-// In an environment or a settings file a password may look like any expression, so only a sign of code spares it.
+// In an environment or a settings file, a password can look like anything. It is masked unless it is clearly code.
 function isSetting(assignment: Assignment, closers: string): boolean {
   const { before, separator, value, after } = assignment;
   const takesText = OPENS_BRACKET.test(value) && /^\\?["']/.test(after);
@@ -147,21 +148,21 @@ function isSetting(assignment: Assignment, closers: string): boolean {
   const isUpperCase = /[A-Z]$/.test(before);
   if (isUpperCase && separator === '=') return true;
   if (/^-?[\d.]+$/.test(value)) return NEVER_A_COUNT.test(before);
-  if (showsCode(assignment, closers)) return false;
+  if (looksLikeCode(assignment, closers)) return false;
   if (separator === '=') return true;
   // With spaces around it, `=` is as usual in code as in settings.
   if (separator.includes('=')) return /\d/.test(value) && !/^[$@]?[a-z_]\w*(?:[.[]|->|\?\.)/.test(value);
   return isUpperCase || (LINE_END.test(after) && !/[Tt]oken$/.test(before));
 }
 
-function showsCode({ before, separator, value }: Assignment, closers: string): boolean {
+function looksLikeCode({ before, separator, value }: Assignment, closers: string): boolean {
   // A connection string has semicolons too.
   const endsExpression = separator === '=' ? closers.includes(',') : /[,;]/.test(closers);
   const isExpression = CALL.test(value + closers) || GENERIC_TYPE.test(value) || /^[[({<]\D*$/.test(value);
   return endsExpression || isExpression || IN_CALL_OR_OBJECT.test(before);
 }
 
-// What may be code is masked unless it reads as an expression.
+// An unquoted value in text that may be code is masked, unless it is a keyword, a property or a variable.
 function isSecret(assignment: Assignment, closers: string): boolean {
   const { before, separator, value } = assignment;
   if (!/\w/.test(value) || KEYWORD.test(value) || value.startsWith('process.env.')) return false;
@@ -171,10 +172,10 @@ function isSecret(assignment: Assignment, closers: string): boolean {
   return !VARIABLE.test(value) || !isVariable(assignment, closers);
 }
 
-// A word of letters may be either, so what stands around it decides.
+// A value of letters only may be a variable or a password, so the text around it decides.
 function isVariable({ before, separator, value, after }: Assignment, closers: string): boolean {
   if (DECLARATION.test(before)) return true;
-  // As in an address or a connection string, unless it is an argument of a call.
+  // After a bare `=`, as in a connection string, the value is a password unless it ends an argument of a call.
   if (separator === '=') return /[,)]/.test(closers);
   if (closers !== '' || /^ ?[})]/.test(after) || NAMES_A_SECRET.test(value)) return true;
   const isProse = /^ [^\s#]/.test(after) || /token$/i.test(before);

@@ -5,8 +5,8 @@ import { isLocation, isMadeOfWords, isOrdinaryWord, looksGenerated } from './val
 const SHORTEST_SECRET = 8;
 
 /**
- * The values of an environment that are to be masked wherever they appear, longest first, as one may hold another.
- * A password such as `postgres` is not among them: masking it would rewrite ordinary text, and so give it away.
+ * The values in an environment to mask wherever they appear. The longest come first, since one may contain another. A
+ * password such as `postgres` is left out: masking it would also change ordinary text, and so reveal it.
  */
 export function secretsIn(env: Record<string, string | undefined>): string[] {
   const variables = Object.entries(env).map(([name, value = '']) => ({ name, value: value.trim() }));
@@ -22,6 +22,6 @@ function isSecret(name: string, value: string): boolean {
   if (!secrecy || value.length < SHORTEST_SECRET || /^\d+$/.test(value) || isLocation(value)) return false;
   if (secrecy === 'certain') return !isOrdinaryWord(value);
   if (secrecy === 'likely') return !isMadeOfWords(value);
-  // Names and settings have neither a password's punctuation nor letters after their digits.
+  // A password's punctuation, or letters between digits, are rare in names and ordinary settings.
   return looksGenerated(value) || /[!#$%&*+^?@"]|\d[A-Za-z]+\d/.test(value);
 }

@@ -18,11 +18,11 @@ const CUT_KEY = new RegExp(
 );
 
 const ARGUMENT = String.raw`(?!\\?["']?\$[{(A-Za-z_])(\\?"[^"\n]{0,500}"|'[^'\n]{0,500}'|[^\s\x60]+)`;
-/** What follows an option in help, in prose or in `docker run -p`, and is not its secret. */
+/** Words that follow an option but are no secret: placeholders in help, prose, and the ports of `docker run -p`. */
 const NOT_AN_ARGUMENT =
   /^(?:[<[{].*|[A-Z_]*(?:PASS|PASSWORD|PWD|TOKEN|KEY|SECRET|VALUE|STRING|STR|TEXT|ARG|FILE|PATH|NAME|PHRASE)[\].,]*|\W+|(?:[\d.]+:)?\d+:\d+|(?:options?|flags?|arguments?|parameter|string|value|and|or|is|to|in|for|was|the|with|can|must|now|when|if|password|token)[.,:]?)$/;
 
-/** Programs that take a secret in an option which means something else to others. */
+/** Options that take a secret in these programs, and mean something else in others. */
 const SECRET_OPTIONS: [program: string, option: string][] = [
   ['(?:mysql|mariadb)[a-z-]{0,12}', '-p'],
   ['sshpass(?= -p)|mongo[a-z]{0,8}|(?:docker|podman|nerdctl|buildah|skopeo|registry|az|oc|cf) login', '-p ?'],
@@ -37,67 +37,67 @@ const WEBHOOK = String.raw`hooks\.slack\.com/(?:services|workflows|triggers)/|di
 // `-u` is curl's `user:password`, but also `date`'s UTC and `docker`'s `user:group`. It may start a continued line.
 const USER_OPTION = String.raw`(?:-u|--user|--proxy-user)(?<=\bcurl [^\n]{0,500}|^[ \t]{0,40}[\w-]{2,12})[ =]["']?`;
 
-/** A place that holds a secret: the pattern's first group stays, and its second is masked unless `spares` it. */
+/** A context that holds a secret. The pattern's first group is kept. Its second is masked, `unless` it is harmless. */
 interface Place {
   pattern: RegExp;
-  spares?: (value: string, lead: string) => boolean;
+  unless?: (value: string, lead: string) => boolean;
 }
 
 const PLACES: Place[] = [
   { pattern: /(https?:\/\/)([\w.~%+=-]{1,500})(?=(?::|:x-oauth-basic)?@)/g },
-  { pattern: /(:\/\/[^\s:/@]{0,200}:)(?!\$?\{|\$[A-Z_]{1,80}@)([^\s/]{1,500})(?=@)/g, spares: isPlaceholder },
+  { pattern: /(:\/\/[^\s:/@]{0,200}:)(?!\$?\{|\$[A-Z_]{1,80}@)([^\s/]{1,500})(?=@)/g, unless: isPlaceholder },
   { pattern: new RegExp(String.raw`(${WEBHOOK})([\w/@-]{24,})`, 'g') },
   { pattern: /([?&;](?:sig|X-(?:Amz|Goog)-Signature)=)([\w%+/=-]{20,})/g },
   {
     pattern: /\b(Bearer |Authorization\\?["']?: ?\\?["']?(?:Basic|token|Bot|ApiKey) )([\w.~+/=-]{8,})/gi,
-    spares: (value) => /^[A-Za-z][a-z]{1,15}\.?$|^[A-Z]+(?:_[A-Z]+)*$/.test(value),
+    unless: (value) => /^[A-Za-z][a-z]{1,15}\.?$|^[A-Z]+(?:_[A-Z]+)*$/.test(value),
   },
   {
     pattern: /^([^\n:]{0,20}\bcookie: )([^\s=]{1,100}=[^\n"']{16,})/gim,
-    spares: (value) => !value.split(/[;= ]/).some(looksGenerated),
+    unless: (value) => !value.split(/[;= ]/).some(looksGenerated),
   },
   {
     pattern: new RegExp(`(--(?:[a-z]{1,20}-){0,2}(?:pass(?:word|phrase)?|token|secret|api-key) (?!-))${ARGUMENT}`, 'g'),
-    spares: (value) => NOT_AN_ARGUMENT.test(value) || isLocation(value),
+    unless: (value) => NOT_AN_ARGUMENT.test(value) || isLocation(value),
   },
   {
     pattern: new RegExp(String.raw`((?<!\S)${USER_OPTION}[\w.@$-]{1,100}:)(?!\$[{(A-Za-z_]|//)([^\s"']+)`, 'gm'),
-    spares: (value, lead) => /[ =]\d+:\d+$|[ =]([\w-]+):\1$/.test(lead + value),
+    unless: (value, lead) => /[ =]\d+:\d+$|[ =]([\w-]+):\1$/.test(lead + value),
   },
   ...SECRET_OPTIONS.map(([program, option]) => ({
     pattern: new RegExp(String.raw`\b((?:${program})(?= )[^\n|;&]{0,300}? ${option})${ARGUMENT}`, 'g'),
-    spares: (value: string) => NOT_AN_ARGUMENT.test(value),
+    unless: (value: string) => NOT_AN_ARGUMENT.test(value),
   })),
 ];
 
-/** Places that a name such as `password` marks. Each has a sign in `MAY_HOLD_NAMED_PLACE`. */
+/** Contexts marked by a name such as `password`. `MAY_HOLD_NAMED_PLACE` must match whatever one of these matches. */
 const NAMED_PLACES: Place[] = [
   // XML elements and attributes, and a name and a value as Kubernetes lists them
-  { pattern: new RegExp(String.raw`(<${NAME}>)([^\s<]{1,500})(?=</)`, 'gi'), spares: isWordOrReference },
+  { pattern: new RegExp(String.raw`(<${NAME}>)([^\s<]{1,500})(?=</)`, 'gi'), unless: isWordOrReference },
   {
     pattern: new RegExp(String.raw`(\b(?:key|name)"?[=:] ?"?${NAME}"?,?\s{1,40}"?value"?[=:] ?"?)([^\s"]+)`, 'gi'),
-    spares: isWordOrReference,
+    unless: isWordOrReference,
   },
   // PHP's `define`, a Dockerfile's `ENV`, .netrc and SQL
-  { pattern: new RegExp(String.raw`(\bdefine\( ?['"]${NAME}['"], ?['"])([^\s'"]+)`, 'gi'), spares: isWordOrReference },
-  { pattern: new RegExp(String.raw`(\bENV ${NAME} )([^\s=]\S{0,500})$`, 'gim'), spares: isWordOrReference },
-  { pattern: /(\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password )(\S+)/g, spares: isPlaceholder },
-  { pattern: /(\b(?:IDENTIFIED BY|(?:WITH|ENCRYPTED|LOGIN) PASSWORD) ')([^'\n]{1,200})(?=')/gi, spares: isPlaceholder },
+  { pattern: new RegExp(String.raw`(\bdefine\( ?['"]${NAME}['"], ?['"])([^\s'"]+)`, 'gi'), unless: isWordOrReference },
+  { pattern: new RegExp(String.raw`(\bENV ${NAME} )([^\s=]\S{0,500})$`, 'gim'), unless: isWordOrReference },
+  { pattern: /(\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password )(\S+)/g, unless: isPlaceholder },
+  { pattern: /(\b(?:IDENTIFIED BY|(?:WITH|ENCRYPTED|LOGIN) PASSWORD) ')([^'\n]{1,200})(?=')/gi, unless: isPlaceholder },
 ];
 
-/** Masks the secrets that their shape or their place gives away. */
+/** Masks the secrets that can be recognised by their format or by the text around them. */
 export function maskRecognised(text: string): string {
   const withoutPrivateKeys = text
     .replace(WHOLE_KEY, (block) => (/[\w+/]{16}/.test(block) ? MASK : block))
     .replace(CUT_KEY, MASK);
   const masked = PLACES.reduce(maskPlace, maskKeys(withoutPrivateKeys));
-  // A pattern is compiled when it first runs, which a cold hook call pays for.
+  // Quick tests come first: compiling a pattern, on its first use, slows a cold hook call.
   const rest = MAY_HOLD_NAMED_PLACE.test(masked) ? NAMED_PLACES.reduce(maskPlace, masked) : masked;
   return MAY_NAME_A_SECRET.test(rest) && /[:=]/.test(rest) ? maskAssignments(rest) : rest;
 }
 
-function maskPlace(text: string, { pattern, spares }: Place): string {
-  return text.replace(pattern, (match, lead: string, value: string) => (spares?.(value, lead) ? match : lead + MASK));
+function maskPlace(text: string, { pattern, unless }: Place): string {
+  return text.replace(pattern, (match, lead: string, value: string) => (unless?.(value, lead) ? match : lead + MASK));
 }
 
 function isWordOrReference(value: string): boolean {

@@ -1,13 +1,13 @@
 import { maskRecognised } from './patterns';
 import { MASK } from './values';
 
-// Part of every secret that can be recognised. Setting up the patterns is a cost that most cold hook calls are spared.
+// Matches any text with a recognisable secret. This quick test saves most cold hook calls from compiling the patterns.
 const SECRET_HINT = /[\w.-]{19}|[:=]|eyJ|bearer|key|pass|token|secret|identified|login|mysql|mariadb|mongo|-cli/i;
-// As a terminal gets them, or escaped in JSON. grep ends each of its own with an order to erase the line.
+// Colour codes, raw or escaped in JSON. grep follows each of its codes with `[K`, which erases the rest of the line.
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const COLOUR_CODE = /(?:\u001b|\\u001b)(?:\[[\d;:]{0,64}[mK]|\(B)/g;
 
-/** Masks keys, tokens and passwords: those of a well-known shape or place, and each of `knownSecrets`. */
+/** Masks each of `knownSecrets`, and the keys, tokens and passwords that their format or context reveals. */
 export function redact(text: string, knownSecrets: readonly string[] = []): string {
   if (!text.includes('\u001b') && !text.includes('\\u001b')) return maskSecrets(text, knownSecrets);
   // Colour codes would split a name from its value. Only the lines in which something is masked lose them.

@@ -1,6 +1,6 @@
 import { looksGenerated, MASK } from './values';
 
-/** Prefixes that nothing but a service's keys has. */
+/** Prefixes that only a service's keys have. */
 const OWN_PREFIXES = String.raw`
   sk-(?:orch|ant|proj)- [srp]k_(?:live|test|prod)_ github_pat_ glpat- xox[abeoprs]- xoxe\.xox[bp]- AIza ya29\.
   AGE-SECRET-KEY-1`;
@@ -50,7 +50,7 @@ const KEY_OR_NAME = new RegExp(
   'g',
 );
 
-/** Masks the keys and tokens that have the shape of a well-known service's. */
+/** Masks keys and tokens that have the format of a well-known service. */
 export function maskKeys(text: string): string {
   return text
     .replace(CERTAIN_KEY, MASK)

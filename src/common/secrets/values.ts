@@ -14,7 +14,7 @@ const MOST_NUMBERS = 2;
 const LEAST_MEAN_PIECE = 3;
 const MIXED_CASE = /(?=[A-Za-z\d]{6})[a-z]\d{0,4}[A-Z]/;
 
-/** As long as `administrator` and `elasticsearch`. */
+/** One word of up to 13 letters, which is enough for `administrator` and `elasticsearch`. */
 const ONE_WORD = /^(?:[A-Z]?[a-z]{1,13}|[A-Z]{1,13})$/;
 const PATH_START = /^(?:\.{0,2}\/|~\/|[A-Za-z]:[\\/])[\w.@-]/;
 const FILE_ENDING = /^[\w./@-]+\.(?:pem|key|crt|pub|p8|p12|pfx|jks|json|ya?ml|txt|env|gpg|asc)$/;
@@ -44,13 +44,13 @@ export function isMadeOfWords(value: string): boolean {
   return value.split(/[-_.]/).every((word) => word.length < SHORTEST_WORD || isOrdinaryWord(word));
 }
 
-/** Whether a value says where something is: a path or an address. A key in base64 may start with a slash too. */
+/** Whether a value is a path or an address. A base64 key that starts with a slash is not a path. */
 export function isLocation(value: string): boolean {
   if (PATH_START.test(value)) return !(BASE64.test(value) && looksGenerated(value));
   return FILE_ENDING.test(value) || ADDRESS.test(value);
 }
 
-/** Whether a value only marks the place of one: `****`, `<password>`, `%s`. */
+/** Whether a value is only a placeholder: `****`, `<password>`, `%s`. */
 export function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.test(value);
 }

@@ -7,16 +7,16 @@ import { PACKAGE_ROOT } from '../files/package-root';
 import { ancestors } from '../files/paths';
 
 const LIBRARY = 'better-sqlite3';
-/** A clone's lock file has one version for all Nodes, so a clone installs the portable one too, under this name. */
+/** A clone's lock file pins one version for all Nodes, so it also installs the portable one under this name. */
 const PORTABLE_COPY = 'better-sqlite3-portable';
-// From this major on, the library ships a binding that fits every Node with this Node-API, and needs no install script.
-// On an older Node that binding crashes.
+// From this major version on, the library ships one binding for every Node that has this Node-API version, and needs no
+// install script. On an older Node that binding crashes.
 const PORTABLE = { major: 13, nodeApi: 10 };
 const BINDING_FAULT = /NODE_MODULE_VERSION|bindings file|Cannot find module|\.node\b|self-register/;
 
 let library: { Database: typeof BetterSqlite3; nativeBinding?: string } | undefined;
 
-/** Connects through better-sqlite3, which is loaded only now: most calls of workers never need it. */
+/** Connects through better-sqlite3, which is loaded on first use: most hook calls of workers never need it. */
 export function connect(file: string, timeout: number): BetterSqlite3.Database {
   library ??= loadLibrary();
   try {

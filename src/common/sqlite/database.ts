@@ -13,8 +13,8 @@ const WAL_RETRY_MS = 5;
 let limits: { busyTimeoutMs: number; cacheKibibytes?: number } = { busyTimeoutMs: 3000 };
 
 /** Sets how long the connections that this process opens from now on wait for a lock, and how much they cache. */
-export function limitConnections(own: typeof limits): void {
-  limits = own;
+export function limitConnections(newLimits: typeof limits): void {
+  limits = newLimits;
 }
 
 /**
@@ -36,7 +36,7 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
   }
 }
 
-/** Prepares each statement once, on first use: a cold hook call pays only for those that it runs. */
+/** Prepares each statement once, on first use, so that a cold hook call prepares only those that it runs. */
 export function statementCache(database: Database): <Row = unknown>(sql: string) => Statement<Row> {
   const statements = new Map<string, unknown>();
   return <Row>(sql: string) => {
@@ -65,14 +65,14 @@ function migrate(database: Database, migrations: readonly string[]): void {
   enterWalMode(database);
   database
     .transaction(() => {
-      // Read again under the lock: another process may have got there first.
+      // Read the format again under the lock: another process may have migrated the database meanwhile.
       for (const migration of migrations.slice(formatOf(database, migrations))) database.exec(migration);
       database.pragma(`user_version = ${migrations.length}`);
     })
     .immediate();
 }
 
-// SQLite skips the busy timeout when two connections switch at once, to avoid a deadlock.
+// When two connections switch to WAL at once, SQLite fails one without waiting, to avoid a deadlock. So retry here.
 function enterWalMode(database: Database): void {
   for (let waited = 0; ; waited += WAL_RETRY_MS) {
     const started = Date.now();

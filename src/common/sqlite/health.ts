@@ -19,13 +19,13 @@ export function sqliteVersion(): string {
   return withConnection(':memory:', (database) => String(database.prepare('SELECT sqlite_version()').pluck().get()));
 }
 
-/** Reads a whole database and tries its write lock. It never creates or migrates one. */
+/** Checks a database's integrity, its tables and its write lock. It never creates or migrates the database. */
 export function examineDatabase(file: string, migrations: readonly string[]): DatabaseHealth {
   if (!existsSync(file)) return { state: 'absent' };
   try {
     accessSync(file, constants.R_OK | constants.W_OK);
     accessSync(dirname(file), constants.W_OK);
-    // A newer format may hold what this SQLite takes for damage.
+    // Check the format first: a newer one may use features that this SQLite would report as damage.
     if (formatInHeader(file) > migrations.length) return { state: 'newer' };
     return withConnection(file, (database) => examine(database, migrations));
   } catch (error) {
@@ -35,7 +35,7 @@ export function examineDatabase(file: string, migrations: readonly string[]): Da
   }
 }
 
-/** Renames a damaged database with its side files, and gives the new name; `undefined` if a process has it open. */
+/** Renames a damaged database and its side files. Returns the new name, or `undefined` if a process has it open. */
 export function setAside(file: string): string | undefined {
   return withConnection(file, (database) => {
     try {
@@ -45,7 +45,7 @@ export function setAside(file: string): string | undefined {
       if (codeOf(error)?.startsWith('SQLITE_BUSY')) return undefined;
     }
     const target = `${file}.damaged-${new Date().toISOString().replace(/\W/g, '')}`;
-    // The database goes last: a new one must not meet the old one's log.
+    // The database is renamed last, so that a new database never finds the old write-ahead log.
     for (const suffix of [...SIDE_FILES, '']) if (existsSync(file + suffix)) renameSync(file + suffix, target + suffix);
     return target;
   });

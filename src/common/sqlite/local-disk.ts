@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statfsSync } from 'node:fs';
 import { UserError } from '../errors';
 
-/** Linux's numbers for network file systems, from statfs(2) and their own sources. */
+/** Linux's type numbers for network file systems, from statfs(2) and each file system's source code. */
 const NETWORK_TYPES = new Map([
   [0x6969, 'NFS'],
   [0x517b, 'SMB'],
@@ -22,7 +22,7 @@ const NETWORK_FUSE = /^fuse\.(sshfs|rclone|glusterfs|ceph-fuse|s3fs|gcsfuse|juic
 export const USE_LOCAL_DISK =
   'Set XDG_STATE_HOME, or ORCHESTRATOR_HOME if you use that, to a folder on a local disk, and move what you have there';
 
-/** The name of the network file system that an existing folder lies on, if it does. Only Linux is asked. */
+/** The name of the network file system that an existing folder is on, if any. This is detected only on Linux. */
 export function networkFileSystem(folder: string): string | undefined {
   if (process.platform !== 'linux') return undefined;
   // The number is unsigned and has 32 bits, but Node may give it with its sign extended.
@@ -30,14 +30,14 @@ export function networkFileSystem(folder: string): string | undefined {
   return type === FUSE_TYPE ? NETWORK_FUSE.exec(mountTypeOf(realpathSync(folder)))?.[1] : NETWORK_TYPES.get(type);
 }
 
-/** SQLite's write-ahead log needs memory that all its users share, so over a network it corrupts the database. */
+/** Throws for a network folder. SQLite's write-ahead log needs shared memory, and corrupts a database without it. */
 export function requireLocalDisk(folder: string): void {
   const name = networkFileSystem(folder);
   if (name)
     throw new UserError(`${folder} is on a network file system (${name}), where SQLite is not safe. ${USE_LOCAL_DISK}`);
 }
 
-// Of the mounts that hold a folder, the latest hides the others.
+// If several mounts contain the folder, the last one hides the others.
 function mountTypeOf(folder: string): string {
   const mounts = readFileSync('/proc/self/mounts', 'utf8')
     .split('\n')

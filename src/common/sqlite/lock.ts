@@ -3,7 +3,7 @@ import { codeOf } from '../errors';
 import { PRIVATE_FILE } from '../files/private';
 import { connect } from './binding';
 
-// Held for good: a connection that is collected lets go of its lock.
+// Keeps the connections referenced, because a garbage-collected connection releases its lock.
 const held = new Set<unknown>();
 
 /** Takes a lock for the rest of this process's life. The system frees it however the process ends. */

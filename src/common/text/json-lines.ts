@@ -5,10 +5,10 @@ const CHUNK_BYTES = 256 * 1024;
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 const NEWLINE = 0x0a;
 
-/** The object on each line of a file; `undefined` for a line that holds none, or that is over 32 MiB. */
+/** Yields the JSON object on each non-empty line of a file, or `undefined` if the line has none or is over 32 MiB. */
 export function* readJsonLines(file: string): Generator<unknown> {
   for (const line of readLines(file)) {
-    // This also drops a byte-order mark.
+    // `trim` also removes a byte-order mark.
     const text = line?.trim();
     // A failed parse is slow, and a file in another format would fail on every line.
     if (text !== '') yield text?.startsWith('{') && text.endsWith('}') ? tryParseJson(text) : undefined;

@@ -1,16 +1,16 @@
 // Control characters move the cursor or start escape sequences; direction overrides reorder what is shown.
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it finds
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the pattern is meant to find control characters
 const UNPRINTABLE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with the escape character
 const COLOUR_CODE = /\u001b\[[\d;]{0,64}m/g;
 const START_SHARE = 0.25;
 
-/** Other people's text, made safe to print on a terminal. Keeps line breaks and tabs. */
+/** Makes untrusted text safe to print on a terminal. Keeps line breaks and tabs. */
 export function plainText(text: string): string {
   return text.replace(COLOUR_CODE, '').replace(UNPRINTABLE, '');
 }
 
-/** Other people's text as one printable line of at most `limit` characters. */
+/** Turns untrusted text into one printable line of at most `limit` characters. */
 export function oneLine(text: string, limit: number): string {
   return truncate(plainText(text.replace(/\s+/g, ' ')).trim(), limit);
 }
@@ -21,7 +21,7 @@ export function truncate(text: string, limit: number): string {
   return `${text.slice(0, Math.max(0, limit - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** Cuts to `limit` characters by leaving out the middle. The end gets the most room, as a failure is told there. */
+/** Cuts to `limit` characters by leaving out the middle. The end gets the most room, since errors appear there. */
 export function withoutMiddle(text: string, limit: number): string {
   if (text.length <= limit) return text;
   const start = truncate(text, Math.ceil(limit * START_SHARE));
