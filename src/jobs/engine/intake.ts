@@ -3,7 +3,7 @@ import type { Environment } from '../../common/environment';
 import { Refusal } from '../../contract/codes';
 import type { JobRecord } from '../../contract/records';
 import type { Submission } from '../../contract/submission';
-import { movedOnto, unappliedBefore, withUnapplied } from './changes/unapplied';
+import { rebaseJob, unappliedBefore, withUnapplied } from './changes/unapplied';
 import type { LiveAttempt } from './live/live-attempt';
 import type { LiveJob } from './live/live-job';
 import { prevailing } from './live/precedence';
@@ -17,15 +17,15 @@ export interface Defaults {
   env: Environment;
 }
 
-/** Submits a job, for the owner or for the worker `maker`, and gives its id. A repeated key gives the first job's. */
+/** Submits a job for the owner or for the worker `submitter`, and returns its id: the same id for a repeated key. */
 export async function submit(
   engine: Engine,
   submission: Submission,
   defaults: Defaults,
-  { maker, idempotencyKey }: { maker?: LiveAttempt; idempotencyKey?: string } = {},
+  { submitter, idempotencyKey }: { submitter?: LiveAttempt; idempotencyKey?: string } = {},
 ): Promise<string> {
   const { ledger } = engine.services;
-  const key = idempotencyKey && `${maker?.record.id ?? 'owner'}:${idempotencyKey}`;
+  const key = idempotencyKey && `${submitter?.record.id ?? 'owner'}:${idempotencyKey}`;
   const digest = createHash('sha256')
     .update(JSON.stringify({ ...submission, env: undefined }))
     .digest('hex');
@@ -38,42 +38,42 @@ export async function submit(
   const known = repeated();
   if (known) return known;
 
-  const parent = parentOf(engine, submission, maker);
+  const parent = parentOf(engine, submission, submitter);
   if (parent && submission.env) throw new Refusal('permission_denied', "env: a child job has its parent's environment");
   const env = parent?.env ?? submission.env ?? defaults.env;
   const draft = await (parent
-    ? draftSubmittedChild(parent, submission, maker)
+    ? draftSubmittedChild(parent, submission, submitter)
     : draftRootJob(submission, defaults.cwd, env, engine.services));
-  // Drafting takes time, in which the same request may have arrived again, or the parent may have stopped.
+  // While the draft was made, the same request may have arrived again, or the parent may have stopped.
   const raced = repeated();
   if (raced) return raced;
-  if (parent) refuseIfStopped(parent, maker);
+  if (parent) refuseIfStopped(parent, submitter);
   const remember = (): void => (key ? ledger.addSubmission(key, digest, draft.record.id) : undefined);
-  return engine.start(draft, env, parent, maker, remember).record.id;
+  return engine.start(draft, env, parent, submitter, remember).record.id;
 }
 
 /**
- * Runs a failed root job's unfinished work again, with its limits anew, the caller's environment and today's files. If
- * those clash with its finished work it keeps its old files, and gives the ones that clash.
+ * Runs a failed root job's unfinished tasks again, with fresh limits, the caller's environment and the current files.
+ * If those conflict with its finished work, the job keeps its old files, and the conflicting files are returned.
  */
 export async function retry(engine: Engine, job: JobRecord, env: Environment): Promise<string[]> {
   refuseToRetry(job);
-  // What has been applied is no longer this job's to hand over.
+  // Changes that were already applied become part of the job's base, so that they aren't applied twice.
   const unapplied = job.appliedAt ? { ...job, base: job.head, changedFiles: [] } : job;
-  const { job: moved, conflicts } = await onTodaysFiles(unapplied, engine.services);
-  // That took time, in which another caller may have been first.
+  const { job: moved, conflicts } = await rebaseOnCurrentFiles(unapplied, engine.services);
+  // Another caller may have retried the job during the snapshot.
   if (engine.services.ledger.job(job.id)?.endedAt !== job.endedAt)
     throw new Refusal('conflict', `job ${job.id} has changed meanwhile`);
   engine.resume({ ...moved, appliedAt: undefined, discardedAt: undefined }, env);
   return conflicts;
 }
 
-async function onTodaysFiles(job: JobRecord, { ledger, storeOf }: Services): ReturnType<typeof movedOnto> {
+async function rebaseOnCurrentFiles(job: JobRecord, { ledger, storeOf }: Services): ReturnType<typeof rebaseJob> {
   if (!job.terms.checkout) return { job, conflicts: [] };
   const store = storeOf(job.terms.checkout);
   const snapshot = await store.snapshot().catch(refuseSnapshot);
   const { commit } = await withUnapplied(store, snapshot, unappliedBefore(job, ledger));
-  return movedOnto(store, commit, job);
+  return rebaseJob(store, commit, job);
 }
 
 function refuseToRetry({ id, runId, parentJobId, ending }: JobRecord): void {
@@ -82,10 +82,10 @@ function refuseToRetry({ id, runId, parentJobId, ending }: JobRecord): void {
   if (ending.code === 'ok') throw new Refusal('conflict', `job ${id} has completed, so there is nothing to retry`);
 }
 
-function parentOf(engine: Engine, { config }: Submission, maker?: LiveAttempt): LiveJob | undefined {
+function parentOf(engine: Engine, { config }: Submission, submitter?: LiveAttempt): LiveJob | undefined {
   const claimed = config?.parent_job_id;
-  if (maker) {
-    if (!claimed || claimed === maker.job.record.id) return maker.job;
+  if (submitter) {
+    if (!claimed || claimed === submitter.job.record.id) return submitter.job;
     throw new Refusal(
       'permission_denied',
       "config.parent_job_id: a worker's job is the child of that worker's own job",
@@ -98,8 +98,8 @@ function parentOf(engine: Engine, { config }: Submission, maker?: LiveAttempt): 
   throw new Refusal(code, 'config.parent_job_id: there is no such job running');
 }
 
-function refuseIfStopped(parent: LiveJob, maker?: LiveAttempt): void {
-  if (!parent.signal.aborted && !maker?.isOver && parent.progress.ended < parent.tasks.size) return;
+function refuseIfStopped(parent: LiveJob, submitter?: LiveAttempt): void {
+  if (!parent.signal.aborted && !submitter?.isOver && parent.progress.ended < parent.tasks.size) return;
   const { code, message = code } = prevailing(parent.stops, { code: 'cancelled', message: 'its parent is ending' });
   throw new Refusal(code, message);
 }

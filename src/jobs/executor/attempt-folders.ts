@@ -21,15 +21,15 @@ export function attemptFolders(state: string, attemptId: string): AttemptFolders
   return { own, workspace: join(own, 'tree'), ready: join(own, 'ready') };
 }
 
-/** The attempts that have a folder: those that run, and those whose changes could not be saved. */
+/** The ids of the attempts that have a folder: running ones, and those whose changes could not be saved. */
 export function attemptsWithFolders(state: string): string[] {
   const folder = join(state, WORKSPACES);
   return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 /**
- * Takes an attempt's folder away at once, and settles when its files are deleted, which for installed dependencies
- * takes seconds. A folder that won't go is reported, and costs no result.
+ * Moves an attempt's folder to the trash at once, and settles when its files are deleted, which takes seconds with
+ * installed dependencies. A failure is only logged, so that it never costs the attempt's result.
  */
 export async function discard(folder: string): Promise<void> {
   if (!entryAt(folder)) return;
@@ -37,7 +37,7 @@ export async function discard(folder: string): Promise<void> {
   try {
     mkdirSync(trash, { recursive: true, mode: PRIVATE_FOLDER });
     renameSync(folder, join(trash, basename(folder)));
-    // All that is there, so that what a crash left goes too.
+    // Empty the whole trash, so that whatever a crash left there is deleted too.
     await oneAtATime(() => Promise.all(readdirSync(trash).map((name) => removeFolder(join(trash, name)))));
   } catch (error) {
     // On a full disk even a rename can fail.

@@ -7,14 +7,14 @@ import type { AttemptEvent } from '../../contract/dispatcher';
 
 const MAX_HEAD = 1024 * 1024;
 const MAX_TAIL = 64 * 1024;
-// Kept beyond what is shown, so that a secret is masked before the cut that would split it.
+// Extra text that is kept around a cut, so that a secret which spans the cut is still recognised and masked.
 const OVERLAP = 8 * 1024;
 
 /** A worker's output on its way to the log: redacted, and cut to its first MiB and its end. */
 export class AttemptLog {
   private readonly secrets: string[];
   private unsent = '';
-  /** What is left of the head. */
+  /** How many more characters fit in the first MiB. */
   private room = MAX_HEAD;
   private skipped = 0;
 
@@ -29,7 +29,7 @@ export class AttemptLog {
     return redact(text, this.secrets);
   }
 
-  /** Logs and meters a stream, and gives a function for its redacted end of at most `limit` characters. */
+  /** Logs streams and counts their bytes. Returns a function that gives their last `limit` characters, redacted. */
   follow(streams: Readable[], limit: number): () => string {
     let end = '';
     for (const stream of streams) {
@@ -58,7 +58,7 @@ export class AttemptLog {
     else this.send(`\n[about ${this.skipped + OVERLAP} characters left out]\n${rest.slice(OVERLAP)}`);
   }
 
-  // A chunk may end in the middle of a secret, and a private key is recognised only as a whole.
+  // Only whole lines and whole private keys are sent, since a secret that is cut in two would not be recognised.
   private sendWholeLines(): void {
     if (this.unsent.length > this.room) return;
     const length = this.unsent.lastIndexOf('\n', startOfOpenKey(this.unsent)) + 1;
@@ -83,7 +83,7 @@ export class AttemptLog {
   }
 }
 
-/** Where a private key starts whose last line may be yet to come; else the text's end. */
+/** The start of a private key whose last line has not arrived yet. Without one, the end of the text. */
 function startOfOpenKey(text: string): number {
   const recent = text.slice(-MAX_KEY_LENGTH);
   const start = recent.lastIndexOf('-----BEGIN ');

@@ -21,13 +21,13 @@ import { workerEnv } from './worker-env';
 
 const MAX_MESSAGE = 2000;
 
-/** One attempt on this machine, from its workspace to its last process. */
+/** Runs one attempt on this machine, from creating its workspace to ending its last process. */
 export class Execution implements RunningAttempt {
   readonly outcome: Promise<AttemptOutcome>;
   private workspace?: Workspace;
   private ignoredAfterSetup: string[] = [];
-  /** Snapshots, children's changes and the final capture take turns. */
-  private readonly inTurn = pLimit(1);
+  /** Runs snapshots, merges of child jobs' changes and the final capture one at a time. */
+  private readonly oneAtATime = pLimit(1);
   private readonly folders: AttemptFolders;
   private readonly work: WorkContext;
 
@@ -47,11 +47,11 @@ export class Execution implements RunningAttempt {
   }
 
   snapshot(): Promise<Commit> {
-    return this.inTurn(() => this.openWorkspace().capture());
+    return this.oneAtATime(() => this.openWorkspace().capture());
   }
 
   async absorb(change: Change): Promise<string[]> {
-    const absorbed = await this.inTurn(() => this.openWorkspace().absorb(change));
+    const absorbed = await this.oneAtATime(() => this.openWorkspace().absorb(change));
     return 'conflicts' in absorbed ? absorbed.conflicts : [];
   }
 
@@ -89,7 +89,7 @@ export class Execution implements RunningAttempt {
     }
     this.workspace = await Workspace.create(this.executor.storeOf(place.checkout), place.base, top, signal);
     writeFileSync(this.folders.ready, '');
-    // Git keeps no empty folder.
+    // Git stores no empty folders, so the working folder may be missing from the workspace.
     mkdirSync(cwd, { recursive: true });
     const setup = place.setup ? await runCommand(place.setup, { ...this.work, cwd: top }) : undefined;
     if (setup && setup.code !== 'ok') return { ...setup, message: `worker.setup failed: ${setup.message}` };
@@ -110,23 +110,23 @@ export class Execution implements RunningAttempt {
       return result;
     };
     const { result, fault }: Saved = workspace
-      ? await saveChanges(workspace, () => this.inTurn(capture, workspace))
+      ? await saveChanges(workspace, () => this.oneAtATime(capture, workspace))
       : {};
     if (fault) return { ...done, code: 'task_failed', message: fault };
     const deleted = discard(this.folders.own);
-    // A stop promises that nothing is left. A result needn't wait for that.
+    // A stopped attempt must leave nothing behind when it ends. A normal result need not wait for the deletion.
     if (this.work.signal.aborted) await deleted;
     const message = [done.message, this.stoppedNote(done), this.ignoredNote(ignored)].filter(Boolean).join('; ');
     return { ...done, message: message || undefined, ...this.refusalEnding(done, result), result };
   }
 
-  // Or a report that says "the server is running" would be believed.
+  // Names the commands that were stopped, since the agent's report may still say "the server is running".
   private stoppedNote({ leftRunning = [] }: WorkOutcome): string | undefined {
     const commands = [...new Set(leftRunning)].map((command) => this.work.log.redact(command));
     return commands.length > 0 ? `stopped what it left running: ${someOf(commands)}` : undefined;
   }
 
-  // Or "no changes" would hide that its work is gone.
+  // Names the ignored files that the worker wrote, since "no changes" alone would hide that they are lost.
   private ignoredNote(ignored: string[]): string | undefined {
     const before = new Set(this.ignoredAfterSetup);
     const { work } = this.spec;
@@ -135,7 +135,7 @@ export class Execution implements RunningAttempt {
     return written.length > 0 ? `not kept, as git ignores it: ${someOf(written)}` : undefined;
   }
 
-  // A host reports success even when it refused the agent all that it tried.
+  // A host reports success even if it refused every call. With refusals and no changes, the attempt counts as denied.
   private refusalEnding({ code, refused = [], madeChanges }: WorkOutcome, result?: Commit): Partial<AttemptOutcome> {
     const { place, work } = this.spec;
     const hasChanged = place.type === 'workspace' ? result !== place.base : madeChanges;

@@ -11,7 +11,7 @@ import { Execution } from './execution';
 import { type Saved, saveChanges } from './save-changes';
 import { writeCommandFolder } from './worker-env';
 
-/** Runs attempts on this machine. As a dispatcher it is the embedded default. */
+/** Runs attempts on this machine. It is the coordinator's dispatcher unless there are remote workers. */
 export class Executor implements Dispatcher {
   readonly watchdog = new Watchdog();
   readonly commandFolder: string;
@@ -32,7 +32,7 @@ export class Executor implements Dispatcher {
   async salvage(attempt: { id: string; marker: string; base?: Commit }, checkout?: Checkout): Promise<Saved> {
     await endTree({ marker: attempt.marker });
     const { own, workspace: top, ready } = attemptFolders(this.folder, attempt.id);
-    // In one that was never ready, the missing files would look deleted.
+    // A workspace that never became ready is not saved: its missing files would look like deletions.
     const workspace =
       checkout && attempt.base && existsSync(ready) && Workspace.open(this.storeOf(checkout), attempt.base, top);
     const saved = workspace ? await saveChanges(workspace, () => workspace.capture()) : {};

@@ -3,7 +3,7 @@ import { isRecord, tryParseJson } from '../../common/files/json-file';
 import { forEachLine } from '../../common/text/lines';
 import type { Report, StreamReader } from '../../hosts/shared/worker/types';
 
-/** Feeds a running host's output to its reader, and reports how much there is and when the agent is idle. */
+/** Feeds a running host's output to its reader, and reports the output's size and whether the agent is idle. */
 export function followAgent(
   { stdout, stderr }: { stdout: Readable; stderr: Readable },
   reader: StreamReader,
@@ -13,7 +13,7 @@ export function followAgent(
   let repeatedBytes = 0;
   let wasIdle = false;
   void forEachLine(stdout, (line) => {
-    // Stopping an idle agent's commands may wake it for a moment, which must not undo its report.
+    // Stopping an idle agent's commands may wake it briefly. What it prints then must not replace its report.
     if (wasIdle && stop.signal.aborted) return;
     const event = tryParseJson(line);
     if (!isRecord(event)) report({ type: 'log', text: `${line}\n` });
@@ -23,7 +23,7 @@ export function followAgent(
     wasIdle = isIdle;
     if (reader.hasGivenUp) stop.giveUp();
   });
-  // By the chunk, so that a line without an end counts too.
+  // Bytes are counted by chunk, so that a line that never ends is counted too.
   stdout.on('data', (chunk: string) => {
     report({ type: 'usage', amounts: { output_bytes: Buffer.byteLength(chunk) - repeatedBytes } });
     repeatedBytes = 0;

@@ -9,7 +9,7 @@ import { coversTool, pathMatcher, RULE_TOOLS } from '../../policy/rules';
 
 const FILE_TOOLS: string[] = [RULE_TOOLS.read, RULE_TOOLS.edit];
 
-/** The rule for a refused call as it would work in another attempt, marked if no `--allow` can outweigh the refusal. */
+/** The `--allow` rule that would let a refused call run in a later attempt. It is marked if no such rule can help. */
 export function adviceFor(refused: string, rules: HostRules | undefined, place: AgentPlace): string {
   const bare = refused.endsWith(OUT_OF_REACH) ? refused.slice(0, -OUT_OF_REACH.length) : refused;
   const { tool, pattern } = parseRule(bare);
@@ -18,7 +18,7 @@ export function adviceFor(refused: string, rules: HostRules | undefined, place: 
     isRestricted || bare !== refused ? rule + OUT_OF_REACH : rule;
   if (!FILE_TOOLS.includes(tool) || pattern === undefined) {
     const subject = { tools: [tool], texts: pattern === undefined ? [] : [pattern] };
-    // The next attempt's workspace has another name.
+    // The next attempt's workspace has another name, so the rule gets a wildcard in place of this one's.
     const anyWorkspace = bare.replaceAll(place.scratch, place.scratch.replace(basename(place.scratch), '*'));
     return marked(
       anyWorkspace,

@@ -15,7 +15,7 @@ import { endingOfExit, MAX_OUTPUT, type WorkContext, type WorkOutcome } from './
 
 const MAX_STDERR = 2000;
 
-/** Runs a host's real CLI, headless, and reads how it went from its stream. */
+/** Runs a host's CLI headless, and reads the outcome from its output stream. */
 export async function runAgent(
   work: AgentWork,
   where: Pick<AgentPlace, 'top' | 'scratch' | 'protectedFolder'>,

@@ -4,10 +4,10 @@ import type { Workspace } from '../workspace/workspace';
 
 const SAVING_SECONDS = 60;
 
-/** A workspace's last files, or why they could not be saved, in which case its folder must stay. */
+/** The commit of a workspace's final files, or why they could not be saved, in which case its folder must be kept. */
 export type Saved = { result?: Commit; fault?: string };
 
-/** Closes a workspace and runs its last `capture`, under a limit of time. */
+/** Closes a workspace and runs its final `capture`, with a time limit. */
 export async function saveChanges(workspace: Workspace, capture: () => Promise<Commit>): Promise<Saved> {
   const tooSlow = (): void => workspace.abandon(new Error(`it took more than ${SAVING_SECONDS} s`));
   const timer = setTimeout(tooSlow, SAVING_SECONDS * 1000);

@@ -6,8 +6,8 @@ import { startResident } from '../../hook/resident/start';
 import { installationId } from '../../hosts/install/command';
 
 /**
- * Starts the resident process for an agent that is about to call the hook. The agent's own calls cannot: whatever
- * they start ends with the attempt. Without it, each call is only slower.
+ * Starts the resident process before an agent calls the hook. The agent's own hook calls cannot start it, because all
+ * that they start is ended with the attempt. A failure is ignored, since it only makes those calls slower.
  */
 export function warmHook(env: Environment): void {
   if (env.ORCHESTRATOR_RESIDENT === '0' || !env.ORCHESTRATOR_API_URL?.startsWith('http:')) return;

@@ -4,7 +4,7 @@ import type { AttemptEvent, AttemptOutcome } from '../../contract/dispatcher';
 import type { Exit, ProcessRequest } from '../process/run-process';
 import type { AttemptLog } from './attempt-log';
 
-/** The most of a task's output that its result holds. The log has more. */
+/** How many characters of a task's output are kept in its result. The log keeps more. */
 export const MAX_OUTPUT = 16_000;
 
 /** What a command or an agent runs with. */
@@ -13,13 +13,13 @@ export interface WorkContext extends Pick<ProcessRequest, 'marker' | 'signal' | 
   env: Environment;
   log: AttemptLog;
   report(event: AttemptEvent): void;
-  /** Takes the files that an agent's edit tools wrote. */
+  /** Called with the files that an agent's edit tools wrote. */
   onEdit(paths: string[]): void;
 }
 
 export type WorkOutcome = Omit<AttemptOutcome, 'result'> & Pick<Exit, 'leftRunning'> & { madeChanges?: boolean };
 
-/** How a process ended, going by its exit alone. */
+/** The ending that a process's exit implies, without regard to its output. */
 export function endingOfExit({ exitCode, signal, startFault }: Exit): Ending {
   if (startFault) return { code: 'task_failed', message: `it could not be started: ${startFault.message}` };
   if (exitCode === undefined) return { code: 'worker_lost', message: `it was ended by ${signal ?? 'a stop'}` };

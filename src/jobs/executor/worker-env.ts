@@ -18,7 +18,7 @@ const REPOSITORY_VARIABLE = new RegExp(
   ].join('|')})$`,
 );
 
-/** Makes a folder that holds only `orchestrator`, for workers' PATH: they delegate through this very version. */
+/** Makes a folder for workers' PATH that holds only `orchestrator`, so that they delegate through this same version. */
 export function writeCommandFolder(folder: string): string {
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
   const script = `#!/bin/sh\nexec ${quote(process.execPath)} ${quote(EXECUTABLE)} "$@"\n`;
@@ -35,7 +35,7 @@ export function workerEnv(
 ): Environment {
   const isKept = ([name, value]: [string, string | undefined]): boolean =>
     name !== 'ORCHESTRATOR_DISABLED' && !(base.ORCHESTRATOR_API_KEY && value === base.ORCHESTRATOR_API_KEY);
-  // In a git hook, variables point at the person's repository, where a worker's git would then write.
+  // Inside a git hook, variables point at the person's repository, and would make a worker's git write there.
   const inherited = spec.place.type === 'workspace' ? withoutVariables(base, REPOSITORY_VARIABLE) : base;
   return {
     ...Object.fromEntries(Object.entries(inherited).filter(isKept)),

@@ -2,7 +2,7 @@ import type { statementCache } from '../../common/sqlite/database';
 import type { Ending } from '../../contract/codes';
 import type { Round } from '../../contract/records';
 
-/** Which worker machine has an attempt, and how much of what it sent is in the ledger. */
+/** Which worker machine has claimed an attempt, and how many of its messages are in the ledger. */
 interface Claim {
   holder: string | null;
   messagesSeen: number;
@@ -12,13 +12,13 @@ interface Claim {
 export class FleetLedger {
   constructor(private readonly sql: ReturnType<typeof statementCache>) {}
 
-  /** Notes the round that a job begins. Only a job whose attempts go to other machines has one. */
+  /** Saves the round that a job begins, or clears it. Only a job whose attempts run on other machines has a round. */
   saveRound(jobId: string, round: Round | undefined): void {
     if (round) this.sql('REPLACE INTO remote_rounds VALUES (?, ?)').run(jobId, JSON.stringify(round));
     else this.sql('DELETE FROM remote_rounds WHERE job_id = ?').run(jobId);
   }
 
-  /** Notes that a job is stopping, if it has a round. */
+  /** Records that a job is stopping, if it has a round. */
   saveStop(jobId: string, stop: Ending): void {
     const round = this.roundOf(jobId);
     if (round) this.saveRound(jobId, { ...round, stop });
@@ -29,7 +29,7 @@ export class FleetLedger {
     return row && JSON.parse(row.round);
   }
 
-  /** Gives an open attempt to `holder` unless another has it, and says whether `holder` has it now. */
+  /** Assigns an unfinished attempt to `holder` unless another machine has it. Returns whether `holder` now has it. */
   claim(attemptId: string, holder: string): boolean {
     const sql = `UPDATE attempts SET claimed_by = @holder
                  WHERE id = @attemptId AND code IS NULL AND coalesce(claimed_by, @holder) = @holder`;

@@ -19,7 +19,7 @@ interface Progress {
 }
 
 interface JobFilter {
-  /** Jobs that this attempt made, in place of root jobs. */
+  /** List the jobs that this attempt submitted, instead of root jobs. */
   madeBy?: string;
   /** Only jobs in this folder or below it. */
   folder?: string;
@@ -46,7 +46,7 @@ export class Ledger {
     this.database.transaction(work).immediate();
   }
 
-  /** A transaction that survives a power cut too, with all before it. */
+  /** A transaction that also survives a power cut, as do all transactions before it. */
   durably(work: () => void): void {
     this.database.exec('PRAGMA synchronous = FULL');
     try {
@@ -175,7 +175,7 @@ export class Ledger {
     return this.sql<Progress>(sql).get(jobId) as Progress;
   }
 
-  /** What hosts refused in the jobs that an attempt made. */
+  /** The calls that hosts refused in an attempt's child jobs, as rules that would allow them. */
   refusedBelow(attemptId: string): string[] {
     const sql = `SELECT rule.value FROM jobs JOIN tasks ON tasks.job_id = jobs.id, json_each(tasks.refused) AS rule
                  WHERE parent_attempt_id = ?`;

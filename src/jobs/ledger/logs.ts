@@ -7,7 +7,7 @@ export function runFolder(state: string, runId: string): string {
   return join(state, 'runs', runId);
 }
 
-/** A log is a convenience: on a full disk the work goes on without it. */
+/** Appends to an attempt's log. Errors are ignored, so that a full disk doesn't stop the work. */
 export function appendLog(state: string, runId: string, attemptId: string, text: string): void {
   try {
     mkdirSync(runFolder(state, runId), { recursive: true, mode: PRIVATE_FOLDER });

@@ -6,7 +6,7 @@ import { connect } from '../../common/sqlite/binding';
 import { stateFolder } from '../../config/folders';
 import { Ledger, ledgerFile } from './ledger';
 
-/** The folder of each run that is under way. A coordinator that died leaves unfinished jobs, and those don't count. */
+/** The working folder of each run in progress. Unfinished jobs of a coordinator that died don't count. */
 export function foldersOfRunningJobs(env: Environment): string[] {
   if (!existsSync(ledgerFile(env)) || !isCoordinatorAlive(env)) return [];
   const ledger = new Ledger(ledgerFile(env));

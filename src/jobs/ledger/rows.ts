@@ -18,7 +18,7 @@ export const ATTEMPT_COLUMNS = `id, job_id AS jobId, task_id AS taskId, number, 
 
 export type Stored = JobRecord | TaskRecord | AttemptRecord;
 
-/** The record in a row. Only this program writes rows, so they are not checked again. */
+/** Turns a row into its record. Only this program writes rows, so they are not validated. */
 export function fromRow<Kind extends Stored>({ code, message, ...columns }: Row): Kind {
   const fields = Object.entries(columns)
     .filter(([, value]) => value !== null)

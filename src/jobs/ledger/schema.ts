@@ -1,6 +1,6 @@
 /** The job ledger's formats, oldest first. A released entry never changes: add one instead. */
 export const LEDGER_MIGRATIONS: readonly string[] = [
-  // What never changes lies apart from what does, so that a long request isn't written again with each step.
+  // A job's fixed fields and its changing state have separate tables, so that a long request is written only once.
   `CREATE TABLE jobs (
      position INTEGER PRIMARY KEY AUTOINCREMENT,
      id TEXT NOT NULL UNIQUE,

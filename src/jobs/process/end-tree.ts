@@ -2,56 +2,56 @@ import { type ProcessInfo, readProcesses } from './table';
 import { ProcessTree, type TreeIdentity } from './tree';
 
 const GRACE_MS = 2000;
-// A process that SIGKILL doesn't end is in the kernel, or another user's by now.
+// A process that survives SIGKILL is stuck in the kernel or now belongs to another user, so waiting is useless.
 const GIVE_UP_MS = GRACE_MS + 3000;
 const UNCERTAIN_MS = 50;
 const SWEEP_MS = 10;
 
-interface Ending {
+interface Shutdown {
   tree: ProcessTree;
   since?: number;
   warned: Set<number>;
-  /** The commands that were running at first. */
+  /** The commands that were running when the shutdown began. */
   commands?: string[];
   resolve(commands: string[]): void;
 }
 
-const endings = new Set<Ending>();
+const shutdowns = new Set<Shutdown>();
 
-/** Ends all of an attempt's processes: SIGTERM, two seconds of grace, then SIGKILL. Gives what they were running. */
+/** Ends all of an attempt's processes: SIGTERM, then SIGKILL after two seconds. Returns the commands that they ran. */
 export function endTree(identity: TreeIdentity): Promise<string[]> {
   return new Promise((resolve) => {
-    if (endings.size === 0) setImmediate(sweep);
-    endings.add({ tree: new ProcessTree(identity), warned: new Set(), resolve });
+    if (shutdowns.size === 0) setImmediate(sweep);
+    shutdowns.add({ tree: new ProcessTree(identity), warned: new Set(), resolve });
   });
 }
 
-// One reading of the process table serves every tree that is ending.
+// Reads the process table once for all the trees that are being ended.
 function sweep(): void {
   const processes = readProcesses();
-  for (const ending of endings) {
-    if (signalSurvivors(ending, processes)) continue;
-    endings.delete(ending);
-    ending.resolve(ending.commands ?? []);
+  for (const shutdown of shutdowns) {
+    if (signalSurvivors(shutdown, processes)) continue;
+    shutdowns.delete(shutdown);
+    shutdown.resolve(shutdown.commands ?? []);
   }
-  if (endings.size > 0) setTimeout(sweep, SWEEP_MS);
+  if (shutdowns.size > 0) setTimeout(sweep, SWEEP_MS);
 }
 
-// Signals what is left of a tree, and says whether to look again.
-function signalSurvivors(ending: Ending, processes: ProcessInfo[]): boolean {
-  ending.since ??= performance.now();
-  const elapsed = performance.now() - ending.since;
-  const { members, isUncertain } = ending.tree.membersAmong(processes);
-  if (members.length > 0) ending.commands ??= commandsOf(members);
+// Signals a tree's remaining processes. Returns whether the tree must be checked again.
+function signalSurvivors(shutdown: Shutdown, processes: ProcessInfo[]): boolean {
+  shutdown.since ??= performance.now();
+  const elapsed = performance.now() - shutdown.since;
+  const { members, isUncertain } = shutdown.tree.membersAmong(processes);
+  if (members.length > 0) shutdown.commands ??= commandsOf(members);
   for (const { pid, start } of members) {
     if (elapsed >= GRACE_MS) signal(pid, start, ['SIGKILL']);
-    else if (!ending.warned.has(pid)) signal(pid, start, ['SIGTERM', 'SIGCONT']);
-    ending.warned.add(pid);
+    else if (!shutdown.warned.has(pid)) signal(pid, start, ['SIGTERM', 'SIGCONT']);
+    shutdown.warned.add(pid);
   }
   return members.length > 0 ? elapsed < GIVE_UP_MS : isUncertain && elapsed < UNCERTAIN_MS;
 }
 
-// A process with children is mostly a shell or a launcher, whose child says more.
+// Lists only processes without children: a parent is usually a shell or a wrapper, and its child tells more.
 function commandsOf(members: ProcessInfo[]): string[] {
   const parents = new Set(members.map(({ parent }) => parent));
   return members.flatMap(({ pid, command }) => (parents.has(pid) ? [] : command() || []));
@@ -62,6 +62,6 @@ function signal(pid: number, start: number, names: NodeJS.Signals[]): void {
   try {
     for (const name of names) process.kill(pid, name);
   } catch {
-    // It has just gone.
+    // The process has just exited.
   }
 }

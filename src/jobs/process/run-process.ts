@@ -7,9 +7,9 @@ import { endTree } from './end-tree';
 import { readProcesses } from './table';
 import type { Watchdog } from './watchdog';
 
-// A process that escaped may hold the pipes open for ever.
+// How long to wait for the last output. A process that we could not find may keep the pipes open for ever.
 const DRAIN_MS = 250;
-// Enough for last words; a flood during the grace period is left unread.
+// How much output is still read after a stop: enough for a final message, but not for a flood.
 const MAX_BYTES_AFTER_STOP = 256 * 1024;
 
 export interface ProcessRequest {
@@ -27,7 +27,7 @@ export interface ProcessRequest {
 export interface Exit {
   exitCode?: number;
   signal?: string;
-  /** The commands that it left running as it exited, which were then ended. */
+  /** The commands that were still running when the program exited, and that we then ended. */
   leftRunning?: string[];
   /** Why the program could not be started. */
   startFault?: { code?: string; message: string };

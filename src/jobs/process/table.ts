@@ -7,10 +7,10 @@ export interface ProcessInfo {
   parent: number;
   /** Its session or, where the system doesn't say, its process group. */
   session: number;
-  /** When it started, in the system's own unit. With `pid` this names one process for good. */
+  /** When it started, in the system's own unit. This tells apart two processes that had the same `pid`. */
   start: number;
   isZombie: boolean;
-  /** Its attempt's marker; `null` while it is replacing its program, when nothing can be read. */
+  /** The attempt's marker in its environment. `null` during an `exec`, when the environment cannot be read. */
   marker(): string | null | undefined;
   /** Its program and arguments. */
   command(): string;
@@ -48,7 +48,7 @@ export function readPsOutput(pid?: number): ProcessInfo[] {
     start: Date.parse(started),
     isZombie: state.startsWith('Z'),
     marker: () => MARKER.exec(command)?.[1],
-    // The environment follows the arguments, with nothing between them.
+    // `ps` prints the environment right after the arguments, so cut at the first `NAME=`.
     command: () => command.replace(/ \w+=.*/, ''),
   }));
 }
@@ -59,7 +59,7 @@ export const readProcesses = process.platform === 'linux' ? readProcFolder : rea
 function readProcEntry(pid: number): ProcessInfo[] {
   const stat = readProcFile(pid, 'stat');
   if (!stat) return [];
-  // The fields of proc(5) from the third on. The second, the name, may hold anything.
+  // The fields of proc(5) from the third on. The second, the program's name, may contain spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   const field = (number: number): number => Number(fields[number - 3]);
   if (field(9) & KERNEL_THREAD_FLAG) return [];
@@ -72,7 +72,7 @@ function readProcEntry(pid: number): ProcessInfo[] {
   return [{ pid, parent: field(4), session: field(6), start: field(22), isZombie: fields[0] === 'Z', marker, command }];
 }
 
-// It may have gone, or be another user's.
+// Reading fails if the process has exited or belongs to another user.
 function readProcFile(pid: number, name: string): string | undefined {
   try {
     return readFileSync(`/proc/${pid}/${name}`, 'utf8');

@@ -1,12 +1,12 @@
 import type { ProcessInfo } from './table';
 
-/** What shows that a process is an attempt's: its marker, or descent from the process that we started. */
+/** How to recognise an attempt's processes: by its marker, or by descent from the process that we started. */
 export interface TreeIdentity {
   marker: string;
   leader?: { pid: number; start: number };
 }
 
-/** One attempt's processes. It remembers them, so that one whose parent has gone is still known. */
+/** One attempt's processes. They are remembered, so that a process is still known after its parent has exited. */
 export class ProcessTree {
   /** Start times by pid. */
   private readonly known = new Map<number, number>();
@@ -15,7 +15,7 @@ export class ProcessTree {
     if (identity.leader) this.known.set(identity.leader.pid, identity.leader.start);
   }
 
-  /** Those of `processes` that are this tree's, and whether some other cannot be told yet. */
+  /** The living members of this tree among `processes`. `isUncertain` means that some marker cannot be read yet. */
   membersAmong(processes: readonly ProcessInfo[]): { members: ProcessInfo[]; isUncertain: boolean } {
     const since = this.identity.leader?.start ?? 0;
     const candidates = processes.filter(({ start, pid }) => start >= since && pid !== process.pid);
@@ -32,7 +32,7 @@ export class ProcessTree {
     return { members, isUncertain: members.length === 0 && living.some((each) => each.marker() === null) };
   }
 
-  // The system gives a pid to no other process for as long as a session bears it.
+  // Matching by session is safe: the system never reuses a pid while a session still has it as its id.
   private isMember({ pid, parent, session, marker }: ProcessInfo): boolean {
     return (
       this.known.has(pid) || this.known.has(parent) || this.known.has(session) || marker() === this.identity.marker

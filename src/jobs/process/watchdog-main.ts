@@ -1,4 +1,4 @@
-// Outlives the process that runs workers, and ends them if that one is killed: its end closes this standard input.
+// The watchdog. When the process that runs attempts dies, standard input closes, and the remaining workers are ended.
 import { forEachLine } from '../../common/text/lines';
 import { endTree } from './end-tree';
 import type { TreeIdentity } from './tree';

@@ -5,7 +5,7 @@ import type { TreeIdentity } from './tree';
 
 export type WatchdogMessage = { watch: TreeIdentity } | { forget: string };
 
-/** The process that ends our workers if we are killed. */
+/** Starts and informs the watchdog, a separate process that ends our workers if this process is killed. */
 export class Watchdog {
   private readonly trees = new Map<string, TreeIdentity>();
   private input?: Writable = this.start();

@@ -30,16 +30,16 @@ export class Simulation {
   }
 
   /** Submits a job in workspaces, unless `config` says otherwise. */
-  async submit(tasks: object[] | undefined, config = {}, { maker = undefined, request = 'the root request' } = {}) {
+  async submit(tasks: object[] | undefined, config = {}, { submitter = undefined, request = 'the root request' } = {}) {
     const submission = submissionSchema.parse({ request, tasks, config });
-    const id = await submit(this.engine, submission, { cwd: this.person.project, env: this.person.env }, { maker });
+    const id = await submit(this.engine, submission, { cwd: this.person.project, env: this.person.env }, { submitter });
     await settle();
     return id;
   }
 
   /** Submits a job as a running worker. */
   submitAs(worker, tasks: object[], config = {}) {
-    return this.submit(tasks, config, { maker: this.attemptOf(worker), request: `a child of ${worker.spec.id}` });
+    return this.submit(tasks, config, { submitter: this.attemptOf(worker), request: `a child of ${worker.spec.id}` });
   }
 
   attemptOf(worker) {

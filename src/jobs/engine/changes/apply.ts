@@ -13,7 +13,7 @@ import { unappliedBefore, withUnapplied } from './unapplied';
 
 const oneAtATime = pLimit(1);
 
-/** Brings a job's change into the person's tree, after those of the jobs that it builds on. Gives the files. */
+/** Applies a job's change, and those that it builds on, to the person's files. Returns the changed files. */
 export function applyJob(job: JobRecord, which: Which, env: Environment, services: Services): Promise<string[]> {
   return oneAtATime(async () => {
     if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
@@ -24,13 +24,13 @@ export function applyJob(job: JobRecord, which: Which, env: Environment, service
     if (earlier.length > 0) {
       const now = await store.snapshot();
       const combined = await withUnapplied(store, now, [...earlier, { ...job, base: own?.from, head: own?.to }]);
-      if (combined.conflicts.length > 0) refuseClash(combined.conflicts, job, services);
+      if (combined.conflicts.length > 0) refuseConflict(combined.conflicts, job, services);
       change = changeBetween(now, combined.commit);
     }
     if (!change) return [];
     refuseDeniedPaths(job.terms, await store.changedFiles(change), env);
     const applied = await store.apply(change);
-    if ('conflicts' in applied) return refuseClash(applied.conflicts, job, services);
+    if ('conflicts' in applied) return refuseConflict(applied.conflicts, job, services);
     ledger.durably(() => {
       for (const each of which.task === undefined ? [...earlier, job] : earlier)
         ledger.markApplied(each.id, Date.now());
@@ -40,7 +40,7 @@ export function applyJob(job: JobRecord, which: Which, env: Environment, service
   });
 }
 
-/** Marks a job's changes as not wanted. They stay until the run is pruned. */
+/** Marks a job's changes as not wanted. They are kept until the run is pruned. */
 export function discardJob(job: JobRecord, { ledger }: Services): void {
   if (job.parentJobId) throw new Refusal('invalid_request', `job ${job.id} is a child: discard its run, ${job.runId}`);
   if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
@@ -48,7 +48,7 @@ export function discardJob(job: JobRecord, { ledger }: Services): void {
   ledger.durably(() => ledger.saveJob({ ...job, discardedAt: Date.now() }));
 }
 
-// Both the rules that the job ran under and those of today.
+// Checks both the deny rules that the job ran under and the current ones.
 function refuseDeniedPaths({ cwd, checkout, permissions }: Terms, files: string[], env: Environment): void {
   const top = checkout?.top ?? cwd;
   const checks = [permissions.hostRules, readHostRules(cwd, top, env)].flatMap((byHost) =>
@@ -59,7 +59,7 @@ function refuseDeniedPaths({ cwd, checkout, permissions }: Terms, files: string[
     throw new Refusal('permission_denied', `nothing was applied: your deny rules cover ${someOf(denied)}`);
 }
 
-function refuseClash(files: string[], { follows, terms }: JobRecord, { ledger }: Services): never {
+function refuseConflict(files: string[], { follows, terms }: JobRecord, { ledger }: Services): never {
   const discarded = follows.filter((id) => {
     const earlier = ledger.job(id);
     return earlier?.discardedAt && earlier.changedFiles.some((file) => files.includes(file));

@@ -5,7 +5,7 @@ import { type AttemptRecord, changeBetween, type JobRecord } from '../../../cont
 import type { SnapshotStore } from '../../workspace/store';
 import type { Services } from '../live/services';
 
-/** One task's attempt; with neither field, the whole job. */
+/** Selects an attempt of one task. With neither field set, it selects the whole job. */
 export interface Which {
   task?: string;
   attempt?: number;
@@ -22,7 +22,7 @@ interface OwnedChange {
   store: SnapshotStore;
 }
 
-/** A job's own change, then what is kept apart: the last changes of each task, here or below, that didn't succeed. */
+/** A job's own change, then the last change of each task that didn't succeed, in this job or in its child jobs. */
 export function changesOf(job: JobRecord, services: Services): OwnedChange[] {
   if (!job.terms.checkout) return [];
   const { ledger, storeOf } = services;
@@ -50,18 +50,19 @@ export function changesOf(job: JobRecord, services: Services): OwnedChange[] {
   const below = ledger
     .childrenOf(job.id)
     .filter((child) => child.ending?.code !== 'ok' && unsuccessful.has(child.parentTaskId ?? ''))
-    // A delegate task's attempt already stands for its child's own change.
+    // The child of a `delegate` task is already listed as that task's attempt, so leave out the child's own change.
     .flatMap((child) =>
       changesOf(child, services).filter((each) => each.kept_apart || !delegated.has(child.parentTaskId ?? '')),
     );
   return [...own, ...lastByTask.values(), ...below.map((each) => ({ ...each, kept_apart: true }))];
 }
 
+/** The refusal to show, apply or discard the changes of a job that had no workspace. */
 export function workedInPlace({ id, terms }: JobRecord): Refusal {
   return new Refusal('conflict', `job ${id} worked in place, so its changes are already in ${terms.cwd}`);
 }
 
-/** The change that a request names: the job's, or that of a task's given or last attempt. */
+/** The whole job's change or, if a task is named, that of its given attempt or of its last one with changes. */
 export function changeOf(
   job: JobRecord,
   { task, attempt }: Which,
@@ -79,7 +80,7 @@ export function changeOf(
   return { change: changeBetween(last?.base, last?.result), attemptId: last?.id, store };
 }
 
-/** Protects an ending job's commits from pruning, its failed attempts' too, and notes the files that it changed. */
+/** At a job's end, protects its commits from pruning, those of failed attempts too, and records its changed files. */
 export async function keepChanges(job: JobRecord, { ledger, storeOf }: Services): Promise<void> {
   const { terms, base, head } = job;
   if (!terms.checkout || !base || !head) return;
@@ -92,7 +93,7 @@ export async function keepChanges(job: JobRecord, { ledger, storeOf }: Services)
   try {
     [job.changedFiles] = await Promise.all([change ? store.changedFiles(change) : [], store.keep(job.runId, commits)]);
   } catch (error) {
-    // The tasks' results are committed, and the job must still end. `jobs diff` will meet the same fault.
+    // The tasks' results are saved, so the job must still end. `jobs diff` will report the same error to the person.
     console.error(`job ${job.id}: its changes could not be kept: ${messageOf(error)}`);
   }
 }

@@ -8,7 +8,7 @@ import { changesOf } from './changes';
 
 const DAY_MS = 86_400_000;
 
-/** Removes runs that ended long enough ago. One with changes that were never applied goes only with `evenUnapplied`. */
+/** Removes runs that ended long enough ago. A run with unapplied changes is kept unless `evenUnapplied` is set. */
 export async function prune(
   services: Services,
   state: string,

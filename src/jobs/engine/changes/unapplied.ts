@@ -3,13 +3,13 @@ import { changeBetween, type JobRecord } from '../../../contract/records';
 import type { Ledger } from '../../ledger/ledger';
 import type { SnapshotStore } from '../../workspace/store';
 
-/** The jobs that `job` builds on and that applying it would bring too. */
+/** The jobs that `job` builds on and that are neither applied nor discarded. Applying `job` applies them too. */
 export function unappliedBefore(job: JobRecord, ledger: Ledger): JobRecord[] {
   return job.follows.flatMap((id) => ledger.job(id) ?? []).filter((each) => !each.appliedAt && !each.discardedAt);
 }
 
-/** A job with its finished work moved onto `base`; as it was, with the files, if the two clash. */
-export async function movedOnto(
+/** Rebases a job's finished work onto `base`. On a conflict, returns the job unchanged with the conflicting files. */
+export async function rebaseJob(
   store: SnapshotStore,
   base: Commit,
   job: JobRecord,
@@ -18,7 +18,7 @@ export async function movedOnto(
   return { job: conflicts.length > 0 ? job : { ...job, base, head }, conflicts };
 }
 
-/** `start` with the changes of `jobs`, in order. A job whose change clashes is left out, and its files are named. */
+/** Merges the changes of `jobs` into `start`, in order. A job that conflicts is left out, and its files are listed. */
 export async function withUnapplied(
   store: SnapshotStore,
   start: Commit,

@@ -4,7 +4,7 @@ import { type Amounts, addAmounts, addUnknown, MEASURES, type Measure, type Usag
 // Sums of costs gather rounding errors.
 const TOLERANCE = 1e-9;
 
-/** One job's share of the run's budget. What it spends, every job above it spends too. */
+/** One job's share of the run's budget. Whatever a job spends also counts against every job above it. */
 export class Budget {
   private readonly chain: Budget[];
 
@@ -19,21 +19,21 @@ export class Budget {
     this.chain = [this, ...(parent?.chain ?? [])];
   }
 
-  /** Takes one of a measure that is asked for in advance, and so is exact. A refusal stops the job that is out. */
+  /** Reserves one unit before it is used, so that the limit is exact. If none is left, stops the job that ran out. */
   take(measure: Measure): boolean {
     const isGranted = this.hasLeft(measure, 1);
     if (isGranted) this.spend({ [measure]: 1 });
     return isGranted;
   }
 
-  /** Whether anything is left of a measure that new work is sure to need. If not, the job that is out stops. */
+  /** Whether `needed` is left of a measure, by default any amount at all. If not, stops the job that ran out. */
   hasLeft(measure: Measure, needed = TOLERANCE): boolean {
     const exhausted = this.chain.filter((budget) => budget.ownLeft(measure) < needed);
     for (const budget of exhausted) budget.exhaust(measure);
     return exhausted.length === 0;
   }
 
-  /** Records what has been used already, and stops each job that it takes past a limit. */
+  /** Records usage after the fact, and stops each job that is now over a limit. */
   spend(amounts: Amounts): void {
     for (const budget of this.chain) {
       addAmounts(budget.usage, amounts);

@@ -1,17 +1,17 @@
 /** Monotonic time in milliseconds. Tests supply their own. */
 export interface Clock {
   now(): number;
-  /** Calls `ring` after `ms`, and gives the function that calls it off. */
-  after(ms: number, ring: () => void): () => void;
+  /** Calls `callback` after `ms`. Returns a function that cancels the timer. */
+  after(ms: number, callback: () => void): () => void;
 }
 
-// A longer timer would ring at once. Every run's deadline comes before this.
+// Node fires a longer timer at once. Every run's deadline is shorter than this.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => performance.now(),
-  after(ms, ring) {
-    const timer = setTimeout(ring, Math.min(ms, LONGEST_TIMER_MS));
+  after(ms, callback) {
+    const timer = setTimeout(callback, Math.min(ms, LONGEST_TIMER_MS));
     return () => clearTimeout(timer);
   },
 };
@@ -21,32 +21,32 @@ export function pause(clock: Clock, ms: number, signal: AbortSignal): Promise<vo
   return new Promise((resolve) => {
     if (signal.aborted) return resolve();
     const finish = (): void => {
-      callOff();
+      cancel();
       signal.removeEventListener('abort', finish);
       resolve();
     };
-    const callOff = clock.after(ms, finish);
+    const cancel = clock.after(ms, finish);
     signal.addEventListener('abort', finish);
   });
 }
 
-/** A timeout whose clock can stand still. It starts out stopped. */
+/** A timeout that can be paused. It starts out paused. */
 export class Countdown {
-  private running?: { since: number; callOff: () => void };
+  private running?: { since: number; cancel: () => void };
 
   constructor(
     private readonly clock: Clock,
     private leftMs: number,
-    private readonly ring: () => void,
+    private readonly callback: () => void,
   ) {}
 
   run(): void {
-    this.running ??= { since: this.clock.now(), callOff: this.clock.after(this.leftMs, this.ring) };
+    this.running ??= { since: this.clock.now(), cancel: this.clock.after(this.leftMs, this.callback) };
   }
 
   stop(): void {
     if (!this.running) return;
-    this.running.callOff();
+    this.running.cancel();
     this.leftMs = Math.max(0, this.leftMs - (this.clock.now() - this.running.since));
     this.running = undefined;
   }

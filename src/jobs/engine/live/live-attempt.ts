@@ -3,19 +3,19 @@ import type { AttemptEvent, AttemptOutcome, AttemptSpec, RunningAttempt } from '
 import type { AttemptRecord } from '../../../contract/records';
 import { addAmounts, addUnknown } from '../../../contract/usage';
 import { Countdown } from './clock';
-import { endWithMaker, type LiveJob } from './live-job';
+import { cancelChildren, type LiveJob } from './live-job';
 import type { Services } from './services';
 
-// Long enough for a short command to end and wake its agent. A server never would.
+// How long an idle agent may wait for its background commands: a short one ends in this time, and a server never does.
 const IDLE_GRACE_MS = 10_000;
 
-/** One worker as the coordinator sees it: its timeouts, its tool calls and the jobs that it has made. */
+/** A running attempt as the coordinator sees it: its timeouts, its tool calls and its child jobs. */
 export class LiveAttempt {
-  /** Set once it is dispatched. */
+  /** Set once the attempt is dispatched. */
   dispatched?: RunningAttempt;
   private readonly children = new Set<LiveJob>();
   private readonly controller = new AbortController();
-  /** By tool call; the task's own is under `undefined`. */
+  /** Timeouts by tool call id. The timeout of the whole task has the key `undefined`. */
   private readonly countdowns = new Map<string | undefined, Countdown>();
   private readonly toolCalls = new Map<string, boolean>();
   /** Set while the agent is idle. */
@@ -32,7 +32,7 @@ export class LiveAttempt {
     if (services.remote) spec.token = services.remote.tokenOf(spec.marker);
   }
 
-  /** Whether it has ended or been told to. */
+  /** Whether the attempt has ended or has been told to stop. */
   get isOver(): boolean {
     return this.controller.signal.aborted;
   }
@@ -55,11 +55,11 @@ export class LiveAttempt {
     this.updateCountdowns();
     addUnknown(this.record.usage, outcome.unknown ?? []);
     job.budget.markUnknown(outcome.unknown ?? []);
-    await endWithMaker(this.children, 'the attempt');
+    await cancelChildren(this.children, 'the attempt');
     return { ...outcome, ...this.timedOut };
   }
 
-  /** Asks for one tool call before it is made. The same id gets the same answer and counts once. */
+  /** Asks the budget for one tool call, before it is made. A repeated id gets the same answer and counts once. */
   askForToolCall(id: string): boolean {
     const isGranted = this.toolCalls.get(id) ?? (!this.isOver && this.job.budget.take('tool_calls'));
     if (isGranted && !this.toolCalls.has(id)) addAmounts(this.record.usage, { tool_calls: 1 });
@@ -67,7 +67,7 @@ export class LiveAttempt {
     return isGranted && !this.isOver;
   }
 
-  /** Takes a child job on. The attempt's clocks stand still until it has none left. */
+  /** Registers a child job. The attempt's timeouts are paused while it has any. */
   adopt(child: LiveJob): void {
     this.children.add(child);
     this.updateCountdowns();
@@ -112,17 +112,17 @@ export class LiveAttempt {
 
   private startCountdown(id: string | undefined, seconds: number, code: Ending['code'], what: string): void {
     if (this.countdowns.has(id)) return;
-    const ring = (): void => {
-      // An idle agent has reported in time.
+    const onTimeout = (): void => {
+      // An idle agent has already given its report, so it has not timed out.
       const isDone = code === 'task_timeout' && this.grace !== undefined;
       if (!this.isOver && !isDone) this.timedOut = { code, message: `${what} took more than ${seconds} s` };
       this.controller.abort();
     };
-    this.countdowns.set(id, new Countdown(this.services.clock, seconds * 1000, ring));
+    this.countdowns.set(id, new Countdown(this.services.clock, seconds * 1000, onTimeout));
     this.updateCountdowns();
   }
 
-  // The end of the grace is no timeout: the worker is stopped, and the outcome is the agent's own.
+  // When the grace period ends, the worker is stopped, but the agent's own outcome stands: this is not a timeout.
   private setIdle(isIdle: boolean): void {
     this.grace?.stop();
     this.grace = isIdle ? new Countdown(this.services.clock, IDLE_GRACE_MS, () => this.controller.abort()) : undefined;

@@ -8,18 +8,18 @@ import { Budget } from './budget';
 import type { Clock } from './clock';
 import type { LiveAttempt } from './live-attempt';
 
-/** A job while it runs: its place in the tree, its share of the budget, and the reasons that it has to stop. */
+/** A running job: its place in the tree, its share of the budget, and any reasons why it must stop. */
 export class LiveJob {
   readonly children = new Set<LiveJob>();
   readonly stops: Ending[] = [];
   readonly budget: Budget;
   readonly tasks = new Map<string, TaskRecord>();
   readonly progress = { running: 0, ended: 0, ok: 0 };
-  /** Changes join `head` one at a time. */
+  /** Runs merges into the job's `head` one at a time. */
   readonly exclusively = pLimit(1);
-  /** Settles once its ending is in the ledger. */
+  /** Settles once the job's ending is in the ledger. */
   done: Promise<void> = Promise.resolve();
-  /** Grows with each change in its subtree. */
+  /** Goes up whenever this job or one below it changes. */
   revision = 0;
   private readonly controller = new AbortController();
   private readonly startedAt: number;
@@ -30,9 +30,9 @@ export class LiveJob {
     readonly env: Environment,
     private readonly clock: Clock,
     readonly parent?: LiveJob,
-    /** The worker that submitted it, if one did. */
+    /** The attempt whose worker submitted this job, if a worker did. */
     readonly madeBy?: LiveAttempt,
-    /** The round that it goes on with, after a restart. */
+    /** Set after a coordinator's restart: the round that the job continues. */
     readonly round?: Round,
   ) {
     const { usage, terms } = record;
@@ -84,7 +84,7 @@ export class LiveJob {
     for (const each of this.lineage) ledger.saveJob({ ...each.record, wallSeconds: each.wallSeconds });
   }
 
-  /** Stops this job and all below it. Every reason is kept, for the order of precedence to choose from. */
+  /** Stops this job and all below it. Every reason is kept, so that `prevailing` can choose among them. */
   stop(ending: Ending): void {
     if (this.stops.some(({ code }) => code === ending.code)) return;
     this.stops.push(ending);
@@ -93,9 +93,9 @@ export class LiveJob {
   }
 }
 
-/** Cancels jobs whose maker has ended, and waits until they have too. */
-export async function endWithMaker(jobs: Iterable<LiveJob>, maker: string): Promise<void> {
+/** Cancels the child jobs of a job or attempt that has ended, and waits for them. `parent` names it in the message. */
+export async function cancelChildren(jobs: Iterable<LiveJob>, parent: string): Promise<void> {
   const orphans = [...jobs];
-  for (const job of orphans) job.stop({ code: 'cancelled', message: `${maker} that made this job has ended` });
+  for (const job of orphans) job.stop({ code: 'cancelled', message: `${parent} that made this job has ended` });
   await Promise.all(orphans.map((job) => job.done));
 }

@@ -4,19 +4,19 @@ import type { Ledger } from '../../ledger/ledger';
 import type { SnapshotStore } from '../../workspace/store';
 import type { Clock } from './clock';
 
-/** What the lifecycle needs from outside. */
+/** What the engine needs from outside. Tests supply their own dispatcher, clock and randomness. */
 export interface Services {
   ledger: Ledger;
   dispatcher: Dispatcher;
   /** Set when attempts in workspaces run on other machines, where they can outlive this coordinator. */
   remote?: {
-    /** An attempt's token, which the next coordinator arrives at too. */
+    /** Derives an attempt's token from its marker, so that a restarted coordinator gets the same token. */
     tokenOf(marker: string): string;
   };
   clock: Clock;
   random(): number;
   storeOf(checkout: Checkout): SnapshotStore;
   appendLog(runId: string, attemptId: string, text: string): void;
-  /** The ledger can't be written: nothing more can be promised, so the coordinator must end. */
+  /** Called when the ledger can't be written. Results could then be lost, so the coordinator must end. */
   onFatal(error: unknown): void;
 }

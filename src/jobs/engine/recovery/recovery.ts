@@ -11,13 +11,13 @@ import { resumeRemoteRuns } from './resume-remote-runs';
 
 const LOST: Ending = { code: 'worker_lost', message: 'the coordinator ended before it did' };
 
-/** What is not known of an agent that was lost. */
+/** The measures of usage that are unknown for an agent that was lost. */
 export const AGENT_MEASURES: Measure[] = ['cost_usd', 'model_calls', 'tool_calls', 'input_tokens', 'output_tokens'];
 
-/** Ends an attempt's processes and saves its files. Its workspace stays only if that fails. */
+/** Ends an attempt's processes and saves its changes. The workspace is kept only if saving fails. */
 type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Saved>;
 
-/** Settles what an earlier coordinator left unfinished. Work on other machines goes on; local work ends as lost. */
+/** Handles the jobs that an earlier coordinator left unfinished. Remote work continues, and local work ends as lost. */
 export async function recover(engine: Engine, env: Environment, salvage: Salvage): Promise<void> {
   const { services } = engine;
   if (services.remote) resumeRemoteRuns(engine, env);

@@ -4,24 +4,24 @@ import type { LiveAttempt } from '../live/live-attempt';
 import { LiveJob } from '../live/live-job';
 import { attemptWithChild, outcomeOfChild } from '../run/delegated-attempt';
 import type { Engine } from '../run/engine';
-import { runTask, type Tried } from '../run/run-task';
+import { type Finished, runTask } from '../run/run-task';
 import { runWorkerAttempt, workerAttempt } from '../run/worker-attempt';
 
-/** An attempt that an earlier coordinator left open. */
-interface OpenAttempt extends Omit<Tried, 'outcome'> {
-  outcome(): Promise<Tried['outcome']>;
+/** An attempt that had not ended when the earlier coordinator did. */
+interface OpenAttempt extends Omit<Finished, 'outcome'> {
+  outcome(): Promise<Finished['outcome']>;
 }
 
 interface Restart {
   engine: Engine;
   env: Environment;
-  /** Each job comes after those below it. */
+  /** The restored jobs, children before their parents. */
   restored: { job: LiveJob; open: OpenAttempt[] }[];
 }
 
 /**
- * Goes on with the runs that an earlier coordinator left with remote workers. All open attempts are restored before
- * any job is launched, so that no new attempt takes the slot of one that is still running.
+ * Resumes the runs that an earlier coordinator left with remote workers. All open attempts are restored before any job
+ * is launched, so that no new attempt takes the slot of one that is still running.
  */
 export function resumeRemoteRuns(engine: Engine, env: Environment): void {
   const { ledger } = engine.services;
@@ -38,9 +38,9 @@ export function resumeRemoteRuns(engine: Engine, env: Environment): void {
   }
 }
 
-function restoreJob(restart: Restart, record: JobRecord, parent?: LiveJob, maker?: LiveAttempt): LiveJob {
+function restoreJob(restart: Restart, record: JobRecord, parent?: LiveJob, submitter?: LiveAttempt): LiveJob {
   const { ledger, clock } = restart.engine.services;
-  const job = new LiveJob(record, restart.env, clock, parent, maker, ledger.fleet.roundOf(record.id));
+  const job = new LiveJob(record, restart.env, clock, parent, submitter, ledger.fleet.roundOf(record.id));
   job.addTasks(ledger.tasksOf(record.id));
   if (record.ending) {
     parent?.children.delete(job);
@@ -74,9 +74,9 @@ function restoreAttempt(
   return () => outcome;
 }
 
-/** Restores the unfinished jobs that a worker submitted or, without `maker`, those that the owner added under `job`. */
-function restoreChildren(restart: Restart, job: LiveJob, maker?: LiveAttempt): void {
+/** Restores the unfinished child jobs that `submitter` submitted or, without it, those that the owner added. */
+function restoreChildren(restart: Restart, job: LiveJob, submitter?: LiveAttempt): void {
   for (const child of restart.engine.services.ledger.childrenOf(job.record.id)) {
-    if (!child.ending && child.parentAttemptId === maker?.record.id) restoreJob(restart, child, job, maker);
+    if (!child.ending && child.parentAttemptId === submitter?.record.id) restoreJob(restart, child, job, submitter);
   }
 }

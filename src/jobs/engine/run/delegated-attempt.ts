@@ -2,7 +2,7 @@ import { oneLine, withoutMiddle } from '../../../common/text/plain';
 import { Refusal } from '../../../contract/codes';
 import type { AttemptOutcome } from '../../../contract/dispatcher';
 import { type AttemptRecord, PLANNER_ID, type TaskSpec } from '../../../contract/records';
-import { movedOnto } from '../changes/unapplied';
+import { rebaseJob } from '../changes/unapplied';
 import type { LiveJob } from '../live/live-job';
 import { draftDelegatedJob, refuseSnapshot } from '../submit/admission';
 import type { Engine } from './engine';
@@ -10,7 +10,7 @@ import type { Engine } from './engine';
 const SUMMED_UP_TASKS = 20;
 const MAX_TASK_SUMMARY = 300;
 
-/** Has a child job do a `delegate` task. It takes no worker's slot, since it only waits. */
+/** Runs a `delegate` task as a child job. The attempt needs no worker slot, since it only waits. */
 export async function attemptWithChild(
   engine: Engine,
   job: LiveJob,
@@ -50,12 +50,12 @@ function summaryOf(output: string): string {
   return withoutMiddle(oneLine(output, output.length), MAX_TASK_SUMMARY);
 }
 
-// When a run is retried, the child's finished tasks are not done again.
+// On a retry, resume the earlier child job, so that its finished tasks are not done again.
 async function resumeChild(engine: Engine, job: LiveJob, task: TaskSpec): Promise<LiveJob | undefined> {
   const { ledger, storeOf } = engine.services;
   const { id, terms, head } = job.record;
   const last = ledger.childrenOfTask(id, task.id).at(-1);
   if (!last || last.ending?.code === 'ok') return undefined;
-  const moved = terms.checkout && head && (await movedOnto(storeOf(terms.checkout), head, last).catch(refuseSnapshot));
+  const moved = terms.checkout && head && (await rebaseJob(storeOf(terms.checkout), head, last).catch(refuseSnapshot));
   return engine.resume(moved ? moved.job : last, job.env, job);
 }

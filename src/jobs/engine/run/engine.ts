@@ -9,10 +9,10 @@ import type { Services } from '../live/services';
 import type { Draft } from '../submit/admission';
 import { runJob } from './run-job';
 
-/** The jobs that are running, and the one place where what happens to them is written down and announced. */
+/** Holds the running jobs, writes their progress to the ledger, and tells listeners about it. */
 export class Engine {
   readonly jobs = new Map<string, LiveJob>();
-  /** Running attempts by their workers' tokens. */
+  /** Running attempts by their workers' tokens. A token is valid only while it is in this map. */
   readonly attempts = new Map<string, LiveAttempt>();
   /** Emits a job's id when anything in its subtree changes, and `ended ID` at its end. */
   readonly changes = new EventEmitter().setMaxListeners(0);
@@ -20,12 +20,12 @@ export class Engine {
 
   constructor(readonly services: Services) {}
 
-  /** Puts a job in the ledger and starts it. `alsoWrite` joins that transaction. */
+  /** Writes a job to the ledger and starts it. `alsoWrite` runs in the same transaction. */
   start(
     { record, tasks: specs }: Draft,
     env: Environment,
     parent?: LiveJob,
-    maker?: LiveAttempt,
+    submitter?: LiveAttempt,
     alsoWrite?: () => void,
   ): LiveJob {
     const { ledger } = this.services;
@@ -36,12 +36,12 @@ export class Engine {
       this.beginRound(record);
       alsoWrite?.();
     });
-    const job = new LiveJob(record, env, this.services.clock, parent, maker);
+    const job = new LiveJob(record, env, this.services.clock, parent, submitter);
     job.addTasks(tasks);
     return this.launch(job);
   }
 
-  /** Runs a job that isn't running again, but for its tasks that ended `ok`. */
+  /** Runs an ended job again, skipping the tasks that ended `ok`. */
   resume(ended: JobRecord, env: Environment, parent?: LiveJob): LiveJob {
     const { ledger } = this.services;
     const record = { ...ended, ending: undefined, endedAt: undefined };
@@ -58,7 +58,7 @@ export class Engine {
     return this.launch(job);
   }
 
-  /** Runs a job that is in the ledger, at once or `after` other work. */
+  /** Runs a job that is already in the ledger. If `after` is given, the job's tasks wait for it. */
   launch(job: LiveJob, after?: Promise<unknown>): LiveJob {
     this.jobs.set(job.record.id, job);
     job.madeBy?.adopt(job);
@@ -85,7 +85,7 @@ export class Engine {
     return pool;
   }
 
-  /** Writes a step of a task in one transaction, with the job's head and usage and any tasks that it `added`. */
+  /** Saves a task's progress in one transaction, with the job's head and usage and any `added` tasks. */
   save(
     job: LiveJob,
     { task, attempt, added = [] }: { task: TaskRecord; attempt?: AttemptRecord; added?: TaskSpec[] },
@@ -104,7 +104,7 @@ export class Engine {
     this.announce(job);
   }
 
-  // Or a coordinator that is killed while a job stops would bring it back to life.
+  // Records that a job is stopping. Otherwise, if the coordinator were killed now, the next one would resume the job.
   private saveStop({ record, stops: [stop] }: LiveJob): void {
     if (stop) this.services.ledger.fleet.saveStop(record.id, stop);
   }

@@ -7,7 +7,7 @@ import type { LiveJob } from '../live/live-job';
 import { checkTaskCount, checkTasks } from '../submit/task-list';
 import { canDelegate, taskPrompt } from './prompts';
 
-// No `run`: a planner cannot give its tasks more than an agent's permissions.
+// A plan cannot have `run` tasks, since a shell command would escape the agent's permissions.
 const planSchema = z.strictObject({
   tasks: z.array(z.strictObject({ ...taskFields, prompt: z.string().min(1) })).min(1),
 });
@@ -29,7 +29,7 @@ export function plannerPrompt(job: LiveJob, planner: TaskSpec, errors?: string):
 /** An attempt's outcome, with the planned tasks if it was a planner's. */
 export type PlannedOutcome = AttemptOutcome & { planned?: TaskSpec[] };
 
-/** Checks a planner's answer, and gives its tasks or the outcome `invalid_output`. */
+/** Checks a planner's answer. Adds the planned tasks to the outcome, or changes it to `invalid_output`. */
 export function readPlan(job: LiveJob, outcome: AttemptOutcome): PlannedOutcome {
   const answer = { ...outcome, result: undefined };
   if (outcome.code !== 'ok') return answer;

@@ -5,7 +5,7 @@ import { levelName } from '../../../contract/recursion';
 import type { LiveJob } from '../live/live-job';
 import { type EarlierTask, earlierTasks } from './earlier-tasks';
 
-// Characters of a prompt that the earlier tasks' results share, and the least that each gets.
+// How many characters of a prompt the earlier tasks' results get in all, and at least each.
 const EARLIER_OUTPUT = { inAll: 32_000, leastEach: 2000 };
 const BACKGROUND_COMMANDS =
   'Background commands are stopped when you end your turn, so wait for any whose result you need before you do.';
@@ -24,7 +24,7 @@ export function taskPrompt(job: LiveJob, task: TaskSpec): string {
     ...requests.reverse().map((request) => `<wider-request>\n${request}\n</wider-request>`),
     ...earlier.map((each) => earlierResult(each, room, canRunCommands)),
   ];
-  // Never the bare prompt: a host takes a leading slash for one of its commands.
+  // Always put a lead-in first: a host would take a prompt that starts with a slash for one of its commands.
   const lead = context.length > 0 ? 'That is context; others do the rest of it. Your task:' : 'Your task:';
   return [...context, lead, task.prompt].join('\n\n');
 }
@@ -37,7 +37,7 @@ function earlierResult({ jobId, task: { spec, output } }: EarlierTask, room: num
   return `${result}\nFor its full log, run: orchestrator jobs ${command}`;
 }
 
-/** What every agent is told about its place. */
+/** Tells an agent its level, where it works, whether it may delegate, and how to report. */
 export function workerBriefing(job: LiveJob, isReadOnly: boolean): string {
   const { depth, terms } = job.record;
   const place = terms.checkout

@@ -9,7 +9,7 @@ const RULES: Record<Code, Rule> = {
   task_timeout: 'once-if-harmless',
   tool_timeout: 'once-if-harmless',
   worker_lost: 'once-if-harmless',
-  // The retry changes the cause: the errors go into the prompt, or the base moves up.
+  // A retry can fix these: its prompt lists the plan's errors, or it starts from the job's newer files.
   invalid_output: 'once',
   conflict: 'once',
   ok: 'never',
@@ -40,11 +40,11 @@ export interface RetryFacts {
   madeToolCall: boolean;
   retryAfterMs?: number;
   msToDeadline: number;
-  /** From 0 up to 1. */
+  /** A random number from 0 up to 1. */
   jitter: number;
 }
 
-/** How long to wait before the next attempt, or `undefined` if there is none. */
+/** How long to wait before the next attempt, or `undefined` if the task is not retried. */
 export function retryDelay(facts: RetryFacts): number | undefined {
   const { code, earlier, isInPlace } = facts;
   const rule = RULES[code];

@@ -4,30 +4,30 @@ import type { Ending } from '../../../contract/codes';
 import { changeBetween, type TaskRecord } from '../../../contract/records';
 import { conflictEnding } from '../../../contract/wording';
 import { keepChanges } from '../changes/changes';
-import { endWithMaker, type LiveJob } from '../live/live-job';
+import { cancelChildren, type LiveJob } from '../live/live-job';
 import { prevailing } from '../live/precedence';
 import { TaskQueue } from '../submit/task-queue';
 import type { Engine } from './engine';
 import { runTask } from './run-task';
 
-/** Runs a job's unfinished tasks, at once or `after` other work, and gives the job's ending. */
+/** Runs a job's unfinished tasks, once `after` has settled, and returns the job's ending. */
 export async function runJob(engine: Engine, job: LiveJob, after?: Promise<unknown>): Promise<Ending> {
   const { wall_seconds } = job.record.terms.budget;
   const deadline: Ending = { code: 'deadline_exceeded', message: `budget.wall_seconds (${wall_seconds}) is used up` };
-  const callOffDeadline = engine.services.clock.after(Math.max(0, job.msToOwnDeadline), () => job.stop(deadline));
+  const cancelDeadline = engine.services.clock.after(Math.max(0, job.msToOwnDeadline), () => job.stop(deadline));
   if (after) await after;
-  // A planner adds tasks as it ends, hence more than one round.
+  // A planner adds tasks when it ends, so one pass may not be enough.
   while (job.progress.ended < job.tasks.size) await runUnfinished(engine, job);
-  callOffDeadline();
-  await endWithMaker(job.children, 'the job');
+  cancelDeadline();
+  await cancelChildren(job.children, 'the job');
   const failure = firstFailure([...job.tasks.values()]);
-  // Committed results stand: a stop that comes after the last of them changes nothing.
-  const ending = failure ? prevailing(job.stops, failure) : await handUp(engine, job);
+  // If every task has succeeded, a stop that came afterwards doesn't change the ending.
+  const ending = failure ? prevailing(job.stops, failure) : await passChangesUp(engine, job);
   await keepChanges(job.record, engine.services);
   return ending;
 }
 
-/** The ending of a job's first task that failed of its own accord. */
+/** The ending of the first failed task, preferring one that didn't merely follow from a failed dependency. */
 export function firstFailure(tasks: readonly TaskRecord[]): Ending | undefined {
   const failed = tasks.filter(({ ending }) => ending?.code !== 'ok');
   const { spec, ending } = failed.find((task) => task.ending?.code !== 'dependency_failed') ?? failed[0] ?? {};
@@ -52,22 +52,22 @@ async function runUnfinished(engine: Engine, job: LiveJob): Promise<void> {
   }
 }
 
-// A worker's child puts its changes in that worker's folder before the worker hears of its end.
-async function handUp(engine: Engine, { record, parent, madeBy, stops }: LiveJob): Promise<Ending> {
+// Merges a child job's changes into its parent, or into the submitting worker's folder before that worker is told.
+async function passChangesUp(engine: Engine, { record, parent, madeBy, stops }: LiveJob): Promise<Ending> {
   const change = changeBetween(record.base, record.head);
-  // A delegate task takes its child's changes itself.
+  // A `delegate` task merges its child's changes itself, as the result of its attempt.
   if (!change || !parent || (record.parentTaskId !== undefined && !madeBy)) return { code: 'ok' };
   try {
     const conflicts = await (madeBy?.dispatched
       ? madeBy.dispatched.absorb(change)
-      : parent.exclusively(() => joinHead(engine, parent, change)));
+      : parent.exclusively(() => mergeIntoHead(engine, parent, change)));
     return conflicts.length > 0 ? conflictEnding(conflicts) : { code: 'ok' };
   } catch (error) {
-    return prevailing(stops, { code: 'cancelled', message: `its changes could not be handed up: ${messageOf(error)}` });
+    return prevailing(stops, { code: 'cancelled', message: `its changes could not be passed up: ${messageOf(error)}` });
   }
 }
 
-async function joinHead({ services }: Engine, { record }: LiveJob, change: Change): Promise<string[]> {
+async function mergeIntoHead({ services }: Engine, { record }: LiveJob, change: Change): Promise<string[]> {
   if (!record.terms.checkout || !record.head) return [];
   const merged = await services.storeOf(record.terms.checkout).merge(record.head, change);
   if ('conflicts' in merged) return merged.conflicts;

@@ -14,15 +14,15 @@ import type { PlannedOutcome } from './planner';
 import { type RetryFacts, retryDelay } from './retry';
 import { runWorkerAttempt, workerAttempt } from './worker-attempt';
 
-/** An attempt that has run, and is not in the ledger as ended yet. */
-export interface Tried {
+/** An attempt that has finished, but whose ending is not in the ledger yet. */
+export interface Finished {
   task: TaskRecord;
   attempt: AttemptRecord;
   outcome: PlannedOutcome;
 }
 
-/** Takes a task through its attempts to its one ending. `resumed` is an attempt that began before a restart. */
-export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord, resumed?: Tried): Promise<void> {
+/** Runs a task, with retries, until it has an ending. `resumed` is an attempt that began before a restart. */
+export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord, resumed?: Finished): Promise<void> {
   const failedBefore = task.spec.after?.find((id) => job.tasks.get(id)?.ending?.code !== 'ok');
   if (failedBefore !== undefined) {
     return endUnstarted(engine, job, task, {
@@ -33,17 +33,17 @@ export async function runTask(engine: Engine, job: LiveJob, task: TaskRecord, re
   const earlier = endingsBeforeRestart(engine, job, task);
   let next = resumed ?? (await tryOnce(engine, job, task, earlier.at(-1)));
   while (next) {
-    const tried = next;
-    const delay = await job.exclusively(() => commit(engine, job, tried, earlier));
+    const done = next;
+    const delay = await job.exclusively(() => saveEnding(engine, job, done, earlier));
     if (delay === undefined) return;
     if (delay > 0) await pause(engine.services.clock, delay, job.signal);
     next = await tryOnce(engine, job, task, earlier.at(-1));
   }
-  // Only a stop keeps an attempt from starting, and that stop prevails.
+  // An attempt fails to start only when the job is stopping, and that stop's ending replaces this one.
   endUnstarted(engine, job, task, { code: 'cancelled' });
 }
 
-// A restart of the coordinator gives a task no further attempts.
+// Attempts from before a coordinator's restart still count toward the task's limit of attempts.
 function endingsBeforeRestart({ services }: Engine, { record, round }: LiveJob, task: TaskRecord): Ending[] {
   if (!round || task.attempts === 0) return [];
   return services.ledger
@@ -52,9 +52,9 @@ function endingsBeforeRestart({ services }: Engine, { record, round }: LiveJob, 
     .flatMap(({ ending }) => ending ?? []);
 }
 
-function tryOnce(engine: Engine, job: LiveJob, task: TaskRecord, previous?: Ending): Promise<Tried | undefined> {
+function tryOnce(engine: Engine, job: LiveJob, task: TaskRecord, previous?: Ending): Promise<Finished | undefined> {
   const { spec } = task;
-  const attemptNow = async (): Promise<Tried | undefined> => {
+  const attemptNow = async (): Promise<Finished | undefined> => {
     const attempt = beginAttempt(engine, job, task);
     if (!attempt) return undefined;
     const running = spec.delegate
@@ -91,21 +91,26 @@ function beginAttempt(engine: Engine, job: LiveJob, task: TaskRecord): AttemptRe
   return attempt;
 }
 
-/** Puts an attempt's ending in the ledger, with the task's if it is the last. Gives the delay before a retry. */
-async function commit(engine: Engine, job: LiveJob, tried: Tried, earlier: Ending[]): Promise<number | undefined> {
-  const { task, attempt, outcome } = tried;
-  const joined = await join(engine, job, tried);
-  // Nothing is awaited from here on, so no stop can come between this choice and the ledger.
-  const ending = prevailing(job.stops, joined.ending);
-  // A child job has had its own retries: only a clash with this job's other changes is new.
+/** Saves an attempt's ending, and the task's if there is no retry. Returns the delay before a retry, if any. */
+async function saveEnding(
+  engine: Engine,
+  job: LiveJob,
+  done: Finished,
+  earlier: Ending[],
+): Promise<number | undefined> {
+  const { task, attempt, outcome } = done;
+  const merged = await mergeResult(engine, job, done);
+  // Nothing is awaited from here on, so no stop can arrive between choosing the ending and saving it.
+  const ending = prevailing(job.stops, merged.ending);
+  // A failed child job has done its own retries. A `delegate` task is retried only if merging its changes conflicts.
   const delay =
     task.spec.delegate && outcome.code !== 'ok'
       ? undefined
-      : retryDelay(retryFacts(engine, job, tried, ending, earlier));
+      : retryDelay(retryFacts(engine, job, done, ending, earlier));
   earlier.push(ending);
   Object.assign(attempt, { ending, result: changeBetween(attempt.base, outcome.result)?.to, endedAt: Date.now() });
   job.progress.running -= 1;
-  if (ending.code === 'ok') job.record.head = joined.head;
+  if (ending.code === 'ok') job.record.head = merged.head;
   const below = engine.services.ledger.refusedBelow(attempt.id);
   task.refused = [...new Set([...(outcome.refused ?? []), ...below])];
   task.output = [unverifiedNote(task.refused), outcome.output].filter(Boolean).join('\n');
@@ -114,10 +119,10 @@ async function commit(engine: Engine, job: LiveJob, tried: Tried, earlier: Endin
   return delay;
 }
 
-async function join(
+async function mergeResult(
   engine: Engine,
   job: LiveJob,
-  { attempt, outcome }: Tried,
+  { attempt, outcome }: Finished,
 ): Promise<{ ending: Ending; head?: Commit }> {
   const { head, terms } = job.record;
   const change = changeBetween(attempt.base, outcome.result);
@@ -130,16 +135,16 @@ async function join(
   }
 }
 
-function retryFacts(engine: Engine, job: LiveJob, tried: Tried, { code }: Ending, earlier: Ending[]): RetryFacts {
+function retryFacts(engine: Engine, job: LiveJob, done: Finished, { code }: Ending, earlier: Ending[]): RetryFacts {
   const { max_attempts, checkout } = job.record.terms;
   return {
     code,
     earlier: earlier.map((ending) => ending.code),
     maxAttempts: max_attempts,
-    isPrompt: tried.task.spec.prompt !== undefined,
+    isPrompt: done.task.spec.prompt !== undefined,
     isInPlace: !checkout,
-    madeToolCall: Boolean(tried.attempt.usage.amounts.tool_calls) || tried.attempt.usage.unknown.includes('tool_calls'),
-    retryAfterMs: tried.outcome.retryAfterMs,
+    madeToolCall: Boolean(done.attempt.usage.amounts.tool_calls) || done.attempt.usage.unknown.includes('tool_calls'),
+    retryAfterMs: done.outcome.retryAfterMs,
     msToDeadline: job.msToDeadline,
     jitter: engine.services.random(),
   };

@@ -10,7 +10,7 @@ import type { Engine } from './engine';
 import { PLAN_JSON_SCHEMA, type PlannedOutcome, plannerPrompt, readPlan } from './planner';
 import { taskPrompt, workerBriefing } from './prompts';
 
-/** Runs a worker's attempt, and gives its outcome. A planner's has the tasks that it planned. */
+/** Runs a worker's attempt and returns its outcome, which for a planner includes the planned tasks. */
 export async function runWorkerAttempt(engine: Engine, attempt: LiveAttempt): Promise<PlannedOutcome> {
   const { job, record, spec } = attempt;
   engine.attempts.set(spec.token, attempt);
@@ -42,7 +42,7 @@ export function workerAttempt(
     place:
       checkout && record.base ? { type: 'workspace', checkout, base: record.base, setup } : { type: 'in-place', cwd },
   };
-  // Only the run's deadline bounds a root task.
+  // A root job's task has no default timeout: only the run's deadline limits it.
   const timeout = task.timeout_seconds ?? (depth > 0 ? taskTimeoutAt(depth, terms.task_timeout_seconds) : undefined);
   return new LiveAttempt(job, record, spec, timeout, engine.services);
 }

@@ -22,7 +22,7 @@ export interface Draft {
   tasks: TaskSpec[];
 }
 
-/** A root job, starting from a snapshot of what the person sees. */
+/** Drafts a root job, which starts from a snapshot of the person's current files. */
 export async function draftRootJob(
   submission: Submission,
   defaultCwd: string,
@@ -51,14 +51,14 @@ export async function draftRootJob(
   return startingFrom(draft, commit);
 }
 
-/** A job that a worker submits, or that the owner hangs under a running job. */
+/** Drafts a child job that a worker submits, or that the owner adds under a running job. */
 export async function draftSubmittedChild(
   parent: LiveJob,
   submission: Submission,
-  maker?: LiveAttempt,
+  submitter?: LiveAttempt,
 ): Promise<Draft> {
   const { terms } = parent.record;
-  const work = maker?.spec.work;
+  const work = submitter?.spec.work;
   const inherited: Terms =
     work?.type === 'agent'
       ? {
@@ -69,16 +69,18 @@ export async function draftSubmittedChild(
           permissions: { ...terms.permissions, isReadOnly: work.isReadOnly },
         }
       : terms;
-  const draft = draftChild(parent, submission, inherited, maker?.record);
-  // With no task left at all, asking for one stops the run, as it does for any limit.
+  const draft = draftChild(parent, submission, inherited, submitter?.record);
+  // If no task at all is left in the budget, `hasLeft` stops the run, as any exhausted limit does.
   if (parent.budget.hasLeft('tasks'))
     checkTaskCount(draft.tasks, draft.record, Math.min(draft.record.terms.budget.tasks, parent.budget.left('tasks')));
   const base =
-    terms.checkout && maker?.dispatched ? await maker.dispatched.snapshot().catch(refuseSnapshot) : parent.record.head;
+    terms.checkout && submitter?.dispatched
+      ? await submitter.dispatched.snapshot().catch(refuseSnapshot)
+      : parent.record.head;
   return startingFrom(draft, base);
 }
 
-/** The child job of a `delegate` task. */
+/** Drafts the child job of a `delegate` task. */
 export function draftDelegatedJob(parent: LiveJob, task: TaskSpec, attempt: AttemptRecord): Draft {
   const { terms, head } = parent.record;
   const { prompt, run = '', agent, model, timeout_seconds } = task;
@@ -95,7 +97,7 @@ function draftChild(parent: LiveJob, submission: Submission, inherited: Terms, a
   if (!check.valid) throw new Refusal(check.code, check.error);
   const terms = childTerms(inherited, submission.config ?? {}, check.nextDepth);
   const draft = draftJob(submission, terms, check.nextDepth);
-  // Another host has other rules, which may allow what this agent's don't.
+  // Another host has its own rules, which may allow what this agent's rules forbid.
   const hosts = [terms.agent, ...allTasks(draft.tasks).map((task) => task.agent ?? terms.agent)];
   if (terms.isUnderAgent && hosts.some((host) => host !== inherited.agent)) {
     throw new Refusal('permission_denied', `agent: an agent can delegate only to its own host, ${inherited.agent}`);
@@ -153,6 +155,7 @@ function startingFrom({ record, tasks }: Draft, base: Commit | undefined): Draft
   return { record: { ...record, base, head: base }, tasks };
 }
 
+/** Turns the error of a failed snapshot into a refusal of the request. */
 export function refuseSnapshot(error: unknown): never {
   throw new Refusal('invalid_request', `the folder's files could not be read: ${messageOf(error)}`);
 }

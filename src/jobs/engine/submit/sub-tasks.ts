@@ -12,7 +12,7 @@ interface Line {
   isCode: boolean;
 }
 
-/** The numbered list under a request's `Sub-tasks:` line, if it has one. Deeper lines belong to their item. */
+/** The tasks in the numbered list under a request's `Sub-tasks:` line, if any. Indented lines belong to their item. */
 export function subTasksOf(request: string): TaskInput[] | undefined {
   const lines = request.split(/\r\n?|\n/).map((line) => line.replaceAll('\t', '    ').trimEnd());
   const marked = withFences(lines);
@@ -21,7 +21,7 @@ export function subTasksOf(request: string): TaskInput[] | undefined {
   return items.length > 0 ? items.map(toTask) : undefined;
 }
 
-// A fence that is never closed is taken for text.
+// Marks the lines inside code fences. A fence that is never closed counts as ordinary text.
 function withFences(lines: string[]): Line[] {
   const marked = lines.map((line) => ({ line, isCode: false }));
   let open: { index: number; fence: string } | undefined;
@@ -36,7 +36,7 @@ function withFences(lines: string[]): Line[] {
   return marked;
 }
 
-// A sentence may lead into the list, but a list of another kind or another section may not.
+// Skips sentences before the numbered list. If a bullet or a heading comes first, there is no list.
 function withoutLeadIn(lines: Line[]): Line[] {
   const start = lines.findIndex(({ line, isCode }) => !isCode && (ITEM.test(line) || ENDS_LEAD_IN.test(line)));
   return ITEM.test(lines[start]?.line ?? '') ? lines.slice(start) : [];
@@ -49,7 +49,7 @@ function listItems(lines: Line[]): string[][] {
   for (const { line, isCode } of lines) {
     const indent = line.length - line.trimStart().length;
     const [, , start] = (!isCode && ITEM.exec(line)) || [];
-    // One space more is how numbers are lined up, not nesting.
+    // One extra space only aligns numbers, such as 9 and 10, and is not nesting.
     const isNested = listIndent !== undefined && indent > listIndent + 1;
     if (start !== undefined && !isNested) {
       listIndent ??= indent;
@@ -64,7 +64,7 @@ function listItems(lines: Line[]): string[][] {
   return items;
 }
 
-// The note may end the item's first line or, where the item is wrapped, its last.
+// A note such as `(direct task)` may end the item's first line or, if the item is wrapped, its last line.
 function toTask(lines: string[]): TaskInput {
   const [first = '', ...rest] = lines;
   const isDelegated = [first, lines.join('\n').trim()].some((text) => withoutNote(text, DELEGATE_NOTE) !== text);

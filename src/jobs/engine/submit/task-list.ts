@@ -30,7 +30,7 @@ export function allTasks(tasks: readonly TaskInput[]): TaskInput[] {
   return tasks.flatMap((task) => [task, ...allTasks(task.tasks ?? [])]);
 }
 
-/** Refuses a list that would use up `budget.tasks` before its end. `left` is what the job has of that. */
+/** Refuses a list that needs more tasks than `left`, which is what remains of the job's `budget.tasks`. */
 export function checkTaskCount(tasks: readonly TaskInput[], { depth, terms }: JobRecord, left: number): void {
   // A planner adds at least one task.
   const count = countTasks(tasks, terms.max_recursion_depth - depth) + Number(tasks[0]?.id === PLANNER_ID);

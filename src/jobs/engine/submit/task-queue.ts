@@ -1,13 +1,13 @@
 import type { TaskSpec } from '../../../contract/records';
 
-/** Hands out tasks in order, each once all that it comes `after` are finished. */
+/** Hands out tasks in order, each once all the tasks in its `after` have finished. */
 export class TaskQueue {
   private readonly ready: TaskSpec[];
   private handedOut = 0;
   private readonly unfinishedBefore = new Map<string, number>();
   private readonly followers = new Map<string, TaskSpec[]>();
 
-  /** A task that comes after one outside `tasks` doesn't wait for it. */
+  /** A dependency that is not among `tasks` counts as finished. */
   constructor(tasks: readonly TaskSpec[]) {
     for (const task of tasks) this.followers.set(task.id, []);
     for (const task of tasks) {

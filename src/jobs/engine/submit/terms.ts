@@ -14,7 +14,7 @@ import type { JobConfig } from '../../../contract/submission';
 import { readHostRules } from '../../../hosts/workers';
 import { findCheckout, isIgnored } from '../../workspace/checkout';
 
-/** A root job's terms: what the owner asks for, over the settings of the project that it runs in. */
+/** A root job's limits and permissions: what the submission asks for, with the project's settings as defaults. */
 export async function rootTerms(config: JobConfig, folder: string, env: Environment): Promise<Terms> {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Refusal('invalid_request', `config.cwd: there is no folder ${folder}`);
@@ -22,7 +22,7 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
   const cwd = realPath(folder);
   const project = findProject(cwd, env);
   const { settings, sources, problems } = loadSettings(project, env);
-  // Going on without such a setting could mean a higher limit than the person set.
+  // Ignoring an invalid setting could leave a higher limit in force than the person meant to set.
   const faults = problems.filter(({ affectsJobs }) => affectsJobs).map(({ cause }) => cause);
   if (faults.length > 0) throw new Refusal('invalid_request', faults.join('; '));
   const checkout = config.in_place ? undefined : await checkoutOf(cwd).catch(refuseFolder);
@@ -54,7 +54,7 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
   };
 }
 
-/** A child's terms: its parent's, with what it asks for only where that is less. */
+/** A child job's limits and permissions: those of its parent, which the submission can only narrow. */
 export function childTerms(parent: Terms, config: JobConfig, depth: number): Terms {
   refuseWidening(parent, config);
   const lower = (asked: number | undefined, inherited: number): number => Math.min(asked ?? inherited, inherited);
@@ -62,7 +62,7 @@ export function childTerms(parent: Terms, config: JobConfig, depth: number): Ter
   return {
     ...parent,
     ...mapLimits(JOB_LIMITS, (_, name) => lower(config[name], parent[name])),
-    // The depth's own pool bounds this one, so a child may ask for more than its parent uses.
+    // A child may ask for more workers than its parent has, since the pool of its own depth limits it.
     max_workers: Math.min(config.max_workers ?? parent.max_workers, workersAt(depth, parent.workers_by_depth)),
     budget: mapLimits(BUDGET_LIMITS, (_, name) => lower(config.budget?.[name], parent.budget[name])),
     max_attempts: lower(config.retry?.max_attempts, parent.max_attempts),

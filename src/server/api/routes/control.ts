@@ -17,7 +17,9 @@ export const CONTROL_ROUTES = [
     reply: jobId,
     async handle({ engine, coordinator, caller, body, http }) {
       const idempotencyKey = http.req.header('Idempotency-Key');
-      return { job_id: await submit(engine, body, coordinator.defaults, { maker: caller.attempt, idempotencyKey }) };
+      return {
+        job_id: await submit(engine, body, coordinator.defaults, { submitter: caller.attempt, idempotencyKey }),
+      };
     },
   }),
   route({
