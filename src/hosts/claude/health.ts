@@ -1,9 +1,9 @@
 import type { Environment } from '../../common/environment';
 import { isRecord, readTextFile } from '../../common/files/json-file';
 import type { Project } from '../../config/project';
-import type { HostFault, HostHealth } from '../shared/health-types';
 import { isOurCommand } from '../shared/our-command';
 import { textAt, valueAt } from '../shared/payload';
+import type { HostFault, Registration } from '../shared/types';
 import { managedSources } from './managed-settings';
 import { readSettings, type SettingsFile, settingsFiles } from './settings';
 import { whyIgnored } from './settings-schema';
@@ -32,7 +32,8 @@ const CLAUDE_VARIABLES: Switches = {
 };
 const MATCHES_EVERY_TOOL = ['', '*', '.*'];
 
-export const claudeHealth: HostHealth = {
+/** What `doctor` checks in Claude Code's settings. */
+export const claudeHealth: Pick<Registration, 'testPayload' | 'otherHookFiles' | 'faults'> = {
   testPayload: (cwd, file) => ({
     session_id: 'doctor',
     transcript_path: '',

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { hookEntries, TIMEOUT_SECONDS } from '../shared/hook-entries';
 import { USUAL_EVENTS } from '../shared/hook-protocol';
+import { valueAt } from '../shared/payload';
 import type { Registration } from '../shared/types';
+import { readConfig } from './config';
 import { codexFolder } from './hook';
 
 export const codexRegistration: Registration = {
@@ -11,4 +13,17 @@ export const codexRegistration: Registration = {
     'One step is yours: Codex skips the hook, without a word, until you trust it. Start codex here, trust the project, then type /hooks and trust the three entries.',
     'In a linked git worktree, Codex finds the hook only if that has a .codex folder too, even an empty one.',
   ],
+  testPayload: (cwd, file) => ({
+    session_id: 'doctor',
+    cwd,
+    tool_name: 'apply_patch',
+    tool_input: { command: `*** Begin Patch\n*** Add File: ${file}\n*** End Patch` },
+  }),
+  faults(project, env) {
+    const trusted = Object.keys(valueAt(readConfig(env), 'hooks', 'state') ?? {});
+    const files = (['project', 'user'] as const).map((scope) => codexRegistration.file(scope, project, env));
+    if (trusted.some((key) => files.some((file) => key.startsWith(`${file}:pre_tool_use:`)))) return [];
+    const problem = "Codex's settings show no trust in the hook, and it skips an untrusted one";
+    return [{ problem, fix: 'Start codex here, type /hooks and trust the entries', isWarning: true }];
+  },
 };

@@ -16,6 +16,7 @@ export const copilotRegistration: Registration = {
   notes: [
     "Copilot runs a project's hooks only in a folder that you trust: say yes when it asks, or pass --trust-folder with -p.",
   ],
+  testPayload: (cwd, path) => ({ sessionId: 'doctor', cwd, toolName: 'create', toolArgs: { path } }),
 };
 
 /** A hooks file in Copilot's own layout. */

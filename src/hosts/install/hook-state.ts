@@ -1,7 +1,7 @@
 import type { Environment } from '../../common/environment';
 import { HOST_NAMES, type HostName } from '../../config/hosts';
 import type { Project } from '../../config/project';
-import { HOST_HEALTH } from '../health';
+import { REGISTRATIONS } from '../registrations';
 import type { Scope } from '../shared/types';
 import { whyCommandFails } from './command-state';
 import { hookFiles } from './installed';
@@ -19,7 +19,7 @@ export interface HookState {
 export function hookStates(project: Project, env: Environment, hosts: readonly HostName[] = HOST_NAMES): HookState[] {
   return hosts.flatMap((host) => {
     const registered = hookFiles(host, project, env).filter(({ commands }) => commands.length > 0);
-    const faults = registered.length > 0 ? HOST_HEALTH[host].faults?.(project, env) : undefined;
+    const faults = registered.length > 0 ? REGISTRATIONS[host].faults?.(project, env) : undefined;
     const hostFault = faults?.find(({ isWarning }) => !isWarning)?.problem;
     // The project's before the user's.
     return registered.reverse().map(({ scope = 'project', file, commands: [command = ''] }) => ({

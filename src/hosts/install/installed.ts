@@ -3,16 +3,8 @@ import { messageOf } from '../../common/errors';
 import { readTextFile } from '../../common/files/json-file';
 import { HOST_NAMES, type HostName } from '../../config/hosts';
 import type { Project } from '../../config/project';
-import { HOST_HEALTH } from '../health';
 import { REGISTRATIONS } from '../registrations';
 import type { Scope } from '../shared/types';
-
-export interface InstalledHook {
-  host: HostName;
-  scope: Scope;
-  file: string;
-  commands: string[];
-}
 
 /** One of a host's settings files. It has no scope if `install` never writes it. */
 export interface HookFile {
@@ -26,11 +18,10 @@ export interface HookFile {
 
 const SCOPES: Scope[] = ['user', 'project'];
 
-/** Where the hook is registered for a project. A file that cannot be read registers nothing. */
-export function installedHooks(project: Project, env: Environment): InstalledHook[] {
-  return HOST_NAMES.flatMap((host) => hookFiles(host, project, env)).flatMap(({ host, scope, file, commands }) =>
-    scope && commands.length > 0 ? [{ host, scope, file, commands }] : [],
-  );
+/** The files where `install` has registered the hook for a project. A file that cannot be read registers nothing. */
+export function installedHooks(project: Project, env: Environment): HookFile[] {
+  const files = HOST_NAMES.flatMap((host) => hookFiles(host, project, env));
+  return files.filter(({ scope, commands }) => scope && commands.length > 0);
 }
 
 /** Every file that a host takes hooks from in a project, with our commands in it. */
@@ -38,7 +29,7 @@ export function hookFiles(host: HostName, project: Project, env: Environment): H
   const { file: fileOf, commands } = REGISTRATIONS[host];
   const places: { file: string; scope?: Scope }[] = [
     ...SCOPES.map((scope) => ({ scope, file: fileOf(scope, project, env) })),
-    ...(HOST_HEALTH[host].otherHookFiles?.(project, env) ?? []).map((file) => ({ file })),
+    ...(REGISTRATIONS[host].otherHookFiles?.(project, env) ?? []).map((file) => ({ file })),
   ];
   return places
     .filter(({ file }, index) => places.findIndex((other) => other.file === file) === index)
@@ -53,13 +44,9 @@ export function hookFiles(host: HostName, project: Project, env: Environment): H
 }
 
 /** One host's registration in one scope. Throws if its file cannot be read. */
-export function installedHook(
-  host: HostName,
-  scope: Scope,
-  project: Project,
-  env: Environment,
-): InstalledHook | undefined {
+export function installedHook(host: HostName, scope: Scope, project: Project, env: Environment): HookFile | undefined {
   const file = REGISTRATIONS[host].file(scope, project, env);
-  const commands = REGISTRATIONS[host].commands(readTextFile(file) ?? '', file);
-  return commands.length > 0 ? { host, scope, file, commands } : undefined;
+  const text = readTextFile(file) ?? '';
+  const commands = REGISTRATIONS[host].commands(text, file);
+  return commands.length > 0 ? { host, scope, file, text, commands } : undefined;
 }

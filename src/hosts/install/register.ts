@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '../../common/environment';
 import { UserError } from '../../common/errors';
-import type { HostName } from '../../config/hosts';
-import { HOST_FACTS } from '../../config/hosts';
+import { HOST_FACTS, type HostName } from '../../config/hosts';
 import type { Project } from '../../config/project';
 import { REGISTRATIONS } from '../registrations';
 import type { Scope } from '../shared/types';
 import { hookCommand } from './command';
 import { excludeFromGit, unexcludeAfter } from './git-exclude';
-import type { InstalledHook } from './installed';
+import type { HookFile } from './installed';
 import { editReversibly, undoEdit } from './reversible-edit';
 
 /** Registers the hook with a host and gives the file that holds it. Twice is the same as once. */
@@ -31,6 +30,6 @@ export function registerHook(host: HostName, scope: Scope, project: Project, env
   return file;
 }
 
-export function unregisterHook({ host, file }: InstalledHook, env: Environment): void {
+export function unregisterHook({ host, file }: HookFile, env: Environment): void {
   unexcludeAfter(file, () => undoEdit(file, env, (text) => REGISTRATIONS[host].remove(text, file)));
 }

@@ -15,6 +15,13 @@ export const opencodeRegistration: Registration = {
   },
   ...ownFile({ render: pluginText, read }),
   notes: [],
+  testPayload: (cwd, filePath) => ({
+    cwd,
+    input: { sessionID: 'doctor', tool: 'write' },
+    output: { args: { filePath } },
+  }),
+  faults: (_, { OPENCODE_PURE = '' }) =>
+    /^(?:1|true)$/i.test(OPENCODE_PURE) ? [{ problem: 'OPENCODE_PURE switches plugins off', fix: 'Unset it' }] : [],
 };
 
 /** The plugin with its command filled in. It is a copy, so that it still loads when the package has moved. */

@@ -59,7 +59,16 @@ export interface HookAdapter {
 
 export type Scope = 'project' | 'user';
 
-/** How the hook gets into one host's settings. */
+/** Something in a host's own settings that keeps the hook from running. */
+export interface HostFault {
+  problem: string;
+  /** What the person can do about it. */
+  fix: string;
+  /** Set when the hook may run all the same, or when it cannot be told. */
+  isWarning?: boolean;
+}
+
+/** How the hook gets into one host's settings, and how `doctor` checks it there. */
 export interface Registration {
   file(scope: Scope, project: Project, env: Environment): string;
   /** The file's text with `command` registered once. `text` is empty when there is no file. */
@@ -76,4 +85,10 @@ export interface Registration {
   caveat?(settings: Settings): string | undefined;
   /** Whether the host means the project's file for one person, so that it never belongs in git. */
   isPersonalFile?: boolean;
+  /** The payload of a main agent in `cwd` that writes `file`, an absolute path. The hook must deny it. */
+  testPayload(cwd: string, file: string): object;
+  /** Files that the host takes hooks from too, in the layout of its registration, though `install` never writes them. */
+  otherHookFiles?(project: Project, env: Environment): string[];
+  /** Called only for a host that has the hook. */
+  faults?(project: Project, env: Environment): HostFault[];
 }

@@ -2,7 +2,6 @@ import type { Environment } from '../../common/environment';
 import { isInside, realPath } from '../../common/files/paths';
 import { HOST_NAMES, type HostName } from '../../config/hosts';
 import type { Project } from '../../config/project';
-import { HOST_HEALTH } from '../../hosts/health';
 import { hookCommand } from '../../hosts/install/command';
 import { type HookFile, hookFiles } from '../../hosts/install/installed';
 import { registerHook, unregisterHook } from '../../hosts/install/register';
@@ -26,7 +25,7 @@ async function checkHost(host: HostName, files: HookFile[], project: Project, en
   const registered = files.filter(({ commands }) => commands.length > 0);
   if (registered.length === 0) return unreadable;
   const runs = await Promise.all(registered.map((file) => checkRegistration(file, project, env)));
-  const faults = HOST_HEALTH[host].faults?.(project, env) ?? [];
+  const faults = REGISTRATIONS[host].faults?.(project, env) ?? [];
   const firstWorks = runs[0]?.status === 'ok' && faults.length === 0;
   return [
     ...unreadable,
@@ -37,13 +36,13 @@ async function checkHost(host: HostName, files: HookFile[], project: Project, en
 }
 
 async function checkRegistration(hook: HookFile, project: Project, env: Environment): Promise<Check> {
-  const { host, scope, file, text, commands } = hook;
+  const { host, scope, file, commands } = hook;
   const [command = ''] = commands;
   const isCurrent = command === hookCommand(host);
   const install = `orchestrator install --host ${host}${scope === 'user' ? ' --user' : ''}`;
   const register = scope && ((): string => `registered the hook again in ${registerHook(host, scope, project, env)}`);
   const broken = (why: string): Check =>
-    failed(host, `the hook in ${file} ${why}`, scope ? `${install}` : `Remove it, then run: ${install}`, register);
+    failed(host, `the hook in ${file} ${why}`, scope ? install : `Remove it, then run: ${install}`, register);
 
   if (!isCurrent && !PLAIN_COMMAND.test(command) && !isPersonsOwn(hook, project)) {
     return broken('was not run: it is not the command of this installation and this Node');
@@ -53,7 +52,7 @@ async function checkRegistration(hook: HookFile, project: Project, env: Environm
     return failed(host, `the hook in ${file} does not answer: ${fault}`, 'Install the package again');
   }
   if (fault) return broken(`does not answer: ${fault}`);
-  if (!isWhole(hook, text, command)) return broken('is not registered exactly once for each event');
+  if (!isWhole(hook, command)) return broken('is not registered exactly once for each event');
   return passed(host, `the hook in ${file} answers a test call`);
 }
 
@@ -62,7 +61,7 @@ function isPersonsOwn({ scope, file }: HookFile, { root, checkout }: Project): b
   return scope === 'user' && ![root, checkout].some((folder) => isInside(realPath(file), folder));
 }
 
-function isWhole({ host, file }: HookFile, text: string, command: string): boolean {
+function isWhole({ host, file, text }: HookFile, command: string): boolean {
   try {
     return REGISTRATIONS[host].add(text, file, command) === text;
   } catch {
@@ -71,11 +70,11 @@ function isWhole({ host, file }: HookFile, text: string, command: string): boole
 }
 
 function doubleRegistration(first: HookFile, extra: HookFile, firstWorks: boolean, env: Environment): Check {
-  const { host, scope, file, commands } = extra;
+  const { host, scope, file } = extra;
   const detail = `the hook is registered twice, in ${first.file} and in ${file}`;
   if (!scope) return failed(host, detail, 'Remove it from one of them');
   const repair = (): string => {
-    unregisterHook({ host, scope, file, commands }, env);
+    unregisterHook(extra, env);
     return `removed the second registration, from ${file}`;
   };
   return failed(host, detail, `orchestrator uninstall --host ${host}`, firstWorks ? repair : undefined);

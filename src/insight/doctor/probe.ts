@@ -5,7 +5,7 @@ import type { Environment } from '../../common/environment';
 import { oneLine } from '../../common/text/plain';
 import type { HostName } from '../../config/hosts';
 import { writeSettings } from '../../config/write';
-import { HOST_HEALTH } from '../../hosts/health';
+import { REGISTRATIONS } from '../../hosts/registrations';
 import { runBriefly } from './run';
 
 const MAX_CAUSE = 400;
@@ -35,7 +35,7 @@ export async function probeHook(host: HostName, command: string, env: Environmen
     };
     mkdirSync(cwd);
     writeSettings('project', { root: cwd, checkout: cwd }, scratchEnv, SETTINGS);
-    const input = JSON.stringify(HOST_HEALTH[host].testPayload(cwd, join(cwd, 'test.txt')));
+    const input = JSON.stringify(REGISTRATIONS[host].testPayload(cwd, join(cwd, 'test.txt')));
     const { stdout, stderr, exitCode, timedOut } = await runBriefly(command, [], {
       shell: true,
       cwd,
