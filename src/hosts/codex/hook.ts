@@ -5,45 +5,33 @@ import type { ToolCall } from '../../policy/types';
 import { readEvent, USUAL_EVENTS, usualReply } from '../shared/hook-protocol';
 import { pathBelow } from '../shared/path-below';
 import { textAt, valueAt } from '../shared/payload';
-import {
-  asRole,
-  COORDINATES,
-  callOf,
-  DELEGATES,
-  editOfPatch,
-  lookup,
-  patch,
-  shell,
-  subagent,
-  type ToolTable,
-  USES_MCP,
-} from '../shared/tool-table';
+import * as tools from '../shared/tool-table';
 import type { HookAdapter } from '../shared/types';
 
 // Codex joins a tool's namespace and name with nothing between.
 const NAMESPACE = /^(?:collaboration|multi_agent_v\d+|clock)(?=[a-z])/;
 const PATCH_IN_SHELL = /^apply_patch <<'(\w+)'\n(.*?)\n\1(\n.*)?$/s;
 
-const TOOLS: ToolTable = {
-  Bash: shell(),
-  apply_patch: patch('command'),
-  view_image: lookup('Read', 'read'),
-  spawn_agent: subagent({
+const TOOLS: tools.ToolTable = {
+  Bash: tools.shell(),
+  apply_patch: tools.patch('command'),
+  view_image: tools.lookup('Read', 'read'),
+  spawn_agent: tools.subagent({
     typeField: 'agent_type',
     requestFields: ['message'],
     general: ['default', 'worker'],
     reading: ['explorer'],
     staysNative: isFork,
   }),
-  'followup_task send_message send_input resume_agent': DELEGATES,
-  'wait_agent list_agents list_agent_models interrupt_agent close_agent': COORDINATES,
-  'update_plan request_user_input tool_search sleep': COORDINATES,
-  'list_mcp_resources list_mcp_resource_templates read_mcp_resource': USES_MCP,
+  'followup_task send_message send_input resume_agent': tools.DELEGATES,
+  'wait_agent list_agents list_agent_models interrupt_agent close_agent': tools.COORDINATES,
+  'update_plan request_user_input tool_search sleep': tools.COORDINATES,
+  'list_mcp_resources list_mcp_resource_templates read_mcp_resource': tools.USES_MCP,
 };
 
 export const codexHook: HookAdapter = {
   canAsk: false,
-  suggest: (role) => asRole('spawn_agent (without a fork of your turns)', role),
+  suggest: (role) => tools.asRole('spawn_agent (without a fork of your turns)', role),
   // A patch in a shell line comes a second time, below the line's own call.
   parse: (raw) =>
     raw.parent_tool_use_id && raw.tool_name === 'apply_patch' ? undefined : readEvent(raw, USUAL_EVENTS, codexCall),
@@ -59,8 +47,8 @@ export function codexFolder(env: Environment): string {
 function codexCall(tool: string, input: unknown): ToolCall {
   if (tool.startsWith(RULE_TOOLS.mcp)) return { tool, action: { type: 'mcp' } };
   const [, , patchText, rest] = PATCH_IN_SHELL.exec(tool === 'Bash' ? (textAt(input, 'command') ?? '') : '') ?? [];
-  if (patchText && !rest?.trim()) return { tool: 'apply_patch', action: editOfPatch(patchText) };
-  return callOf(TOOLS, tool.replace(NAMESPACE, ''), input);
+  if (patchText && !rest?.trim()) return { tool: 'apply_patch', action: tools.editOfPatch(patchText) };
+  return tools.callOf(TOOLS, tool.replace(NAMESPACE, ''), input);
 }
 
 // The tool that takes a `task_name` forks the whole conversation unless it is told not to.

@@ -4,45 +4,34 @@ import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
 import { decisionFields, readEvent, stampedCallId, USUAL_EVENTS } from '../shared/hook-protocol';
 import { pathBelow } from '../shared/path-below';
-import {
-  asRole,
-  COORDINATES,
-  callOf,
-  DELEGATES,
-  edit,
-  lookup,
-  mcpCall,
-  patch,
-  shell,
-  skill,
-  subagent,
-  type ToolTable,
-} from '../shared/tool-table';
+import * as tools from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 
-const TOOLS: ToolTable = {
-  bash: shell(),
-  powershell: shell('powershell'),
-  view: lookup('Read', 'read'),
-  grep: lookup('Grep', 'search'),
-  lsp: lookup('LSP', 'search'),
-  glob: lookup('Glob', 'list'),
-  web_fetch: lookup('WebFetch', 'remote', 'url'),
-  web_search: lookup('WebSearch', 'remote'),
-  create: edit('Write', 'path'),
-  edit: edit('Edit', 'path'),
-  apply_patch: patch('input'),
-  skill: skill('skill'),
-  task: subagent({
+const TOOLS: tools.ToolTable = {
+  bash: tools.shell(),
+  powershell: tools.shell('powershell'),
+  view: tools.lookup('Read', 'read'),
+  grep: tools.lookup('Grep', 'search'),
+  lsp: tools.lookup('LSP', 'search'),
+  glob: tools.lookup('Glob', 'list'),
+  web_fetch: tools.lookup('WebFetch', 'remote', 'url'),
+  web_search: tools.lookup('WebSearch', 'remote'),
+  create: tools.edit('Write', 'path'),
+  edit: tools.edit('Edit', 'path'),
+  apply_patch: tools.patch('input'),
+  skill: tools.skill('skill'),
+  task: tools.subagent({
     typeField: 'agent_type',
     requestFields: ['description', 'prompt'],
     general: ['general-purpose', 'task'],
     reading: ['explore'],
   }),
-  write_agent: DELEGATES,
-  'read_agent list_agents read_bash stop_bash list_bash read_powershell stop_powershell list_powershell': COORDINATES,
-  'sql session_store_sql update_todo ask_user report_intent exit_plan_mode task_complete store_memory': COORDINATES,
-  fetch_copilot_cli_documentation: COORDINATES,
+  write_agent: tools.DELEGATES,
+  'read_agent list_agents read_bash stop_bash list_bash read_powershell stop_powershell list_powershell':
+    tools.COORDINATES,
+  'sql session_store_sql update_todo ask_user report_intent exit_plan_mode task_complete store_memory':
+    tools.COORDINATES,
+  fetch_copilot_cli_documentation: tools.COORDINATES,
 };
 
 // A hook in Claude Code's file gets Claude Code's names for the tools. Both deliveries must come out the same.
@@ -69,7 +58,7 @@ const SAVED_OUTPUT = /^[^/]*copilot-tool-output[^/]*$/;
 
 export const copilotHook: HookAdapter = {
   canAsk: false,
-  suggest: (role) => asRole(`task(agent_type: "${role === 'explorer' ? 'explore' : 'general-purpose'}")`, role),
+  suggest: (role) => tools.asRole(`task(agent_type: "${role === 'explorer' ? 'explore' : 'general-purpose'}")`, role),
   parse,
   reply,
   isOwnFile,
@@ -83,7 +72,7 @@ export function copilotFolder(env: Environment): string {
 /** What one of Copilot's tool calls does. */
 export function copilotCall(name: string, input: unknown): ToolCall {
   const tool = name === 'Edit' && typeof input === 'string' ? 'apply_patch' : (OWN_NAMES.get(name) ?? name);
-  return callOf(TOOLS, tool, input, mcpCall(tool, '-'));
+  return tools.callOf(TOOLS, tool, input, tools.mcpCall(tool, '-'));
 }
 
 function parse(raw: Record<string, unknown>): HookEvent | undefined {

@@ -4,19 +4,7 @@ import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
 import { readEvent, stampedCallId, usualReply } from '../shared/hook-protocol';
 import { pathBelow } from '../shared/path-below';
-import {
-  asRole,
-  COORDINATES,
-  callOf,
-  edit,
-  lookup,
-  mcpCall,
-  shell,
-  skill,
-  subagent,
-  type ToolTable,
-  USES_MCP,
-} from '../shared/tool-table';
+import * as tools from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 import { geminiHome, isRestricted } from './settings';
 
@@ -31,32 +19,32 @@ const MCP_PREFIX = 'mcp_';
 const NOTE = /^(?:GEMINI\.md|tmp\/[^/]+\/(?:[^/]+\/)?(?:plans|memory)\/.+\.md)$/;
 const SAVED_OUTPUT = /^tmp\/[^/]+\/tool-outputs\/./;
 
-const TOOLS: ToolTable = {
-  run_shell_command: shell(process.platform === 'win32' ? 'powershell' : 'bash'),
-  'read_file read_many_files': lookup('Read', 'read', 'file_path'),
-  'grep_search search_file_content': lookup('Grep', 'search', 'dir_path'),
-  'glob list_directory': lookup('Glob', 'list', 'dir_path'),
-  web_fetch: lookup('WebFetch', 'remote', 'url'),
-  google_web_search: lookup('WebSearch', 'remote'),
-  write_file: edit('Write', 'file_path'),
-  replace: edit('Edit', 'file_path'),
-  activate_skill: skill('name'),
-  invoke_agent: subagent({
+const TOOLS: tools.ToolTable = {
+  run_shell_command: tools.shell(process.platform === 'win32' ? 'powershell' : 'bash'),
+  'read_file read_many_files': tools.lookup('Read', 'read', 'file_path'),
+  'grep_search search_file_content': tools.lookup('Grep', 'search', 'dir_path'),
+  'glob list_directory': tools.lookup('Glob', 'list', 'dir_path'),
+  web_fetch: tools.lookup('WebFetch', 'remote', 'url'),
+  google_web_search: tools.lookup('WebSearch', 'remote'),
+  write_file: tools.edit('Write', 'file_path'),
+  replace: tools.edit('Edit', 'file_path'),
+  activate_skill: tools.skill('name'),
+  invoke_agent: tools.subagent({
     typeField: 'agent_name',
     requestFields: ['prompt'],
     general: ['generalist'],
     reading: ['codebase_investigator'],
   }),
-  'write_todos update_topic ask_user enter_plan_mode exit_plan_mode save_memory complete_task': COORDINATES,
-  'list_background_processes read_background_output get_internal_docs': COORDINATES,
-  'list_mcp_resources read_mcp_resource': USES_MCP,
+  'write_todos update_topic ask_user enter_plan_mode exit_plan_mode save_memory complete_task': tools.COORDINATES,
+  'list_background_processes read_background_output get_internal_docs': tools.COORDINATES,
+  'list_mcp_resources read_mcp_resource': tools.USES_MCP,
 };
 
 export const geminiHook: HookAdapter = {
   canAsk: false,
   hidesSubagents: true,
   suggest: (role) =>
-    asRole(`invoke_agent(agent_name: "${role === 'explorer' ? 'codebase_investigator' : 'generalist'}")`, role),
+    tools.asRole(`invoke_agent(agent_name: "${role === 'explorer' ? 'codebase_investigator' : 'generalist'}")`, role),
   parse: (raw) => stampedCallId(readEvent(raw, GEMINI_EVENTS, geminiCall), raw.timestamp),
   reply,
   isOwnFile,
@@ -65,11 +53,11 @@ export const geminiHook: HookAdapter = {
 
 /** What one of Gemini's tool calls does. */
 export function geminiCall(tool: string, input: unknown): ToolCall {
-  return callOf(
+  return tools.callOf(
     TOOLS,
     tool,
     input,
-    tool.startsWith(MCP_PREFIX) ? mcpCall(tool, '_', tool.slice(MCP_PREFIX.length)) : undefined,
+    tool.startsWith(MCP_PREFIX) ? tools.mcpCall(tool, '_', tool.slice(MCP_PREFIX.length)) : undefined,
   );
 }
 

@@ -7,20 +7,7 @@ import type { Action, FileAccess, ToolCall } from '../../policy/types';
 import { readEvent } from '../shared/hook-protocol';
 import { pathBelow } from '../shared/path-below';
 import { textAt, valueAt } from '../shared/payload';
-import {
-  asRole,
-  COORDINATES,
-  callOf,
-  edit,
-  lookup,
-  mcpCall,
-  patch,
-  shell,
-  skill,
-  subagent,
-  type ToolTable,
-  USES_MCP,
-} from '../shared/tool-table';
+import * as tools from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 
 const EVENTS = {
@@ -29,33 +16,33 @@ const EVENTS = {
   prompt: 'chat.message',
 };
 
-const TOOLS: ToolTable = {
-  bash: shell(),
-  read: lookup('Read', 'read', 'filePath'),
-  grep: lookup('Grep', 'search'),
-  lsp: lookup('LSP', 'search', 'filePath'),
-  'glob list': lookup('Glob', 'list'),
-  webfetch: lookup('WebFetch', 'remote', 'url'),
-  'websearch codesearch': lookup('WebSearch', 'remote'),
-  write: edit('Write', 'filePath'),
-  'edit multiedit': edit('Edit', 'filePath'),
-  'apply_patch patch': patch('patchText'),
-  skill: skill('name'),
-  task: subagent({
+const TOOLS: tools.ToolTable = {
+  bash: tools.shell(),
+  read: tools.lookup('Read', 'read', 'filePath'),
+  grep: tools.lookup('Grep', 'search'),
+  lsp: tools.lookup('LSP', 'search', 'filePath'),
+  'glob list': tools.lookup('Glob', 'list'),
+  webfetch: tools.lookup('WebFetch', 'remote', 'url'),
+  'websearch codesearch': tools.lookup('WebSearch', 'remote'),
+  write: tools.edit('Write', 'filePath'),
+  'edit multiedit': tools.edit('Edit', 'filePath'),
+  'apply_patch patch': tools.patch('patchText'),
+  skill: tools.skill('name'),
+  task: tools.subagent({
     typeField: 'subagent_type',
     requestFields: ['description', 'prompt'],
     general: ['general'],
     reading: ['explore'],
     staysNative: (input) => textAt(input, 'task_id') !== undefined,
   }),
-  'todowrite todoread question plan_enter plan_exit task_status invalid StructuredOutput': COORDINATES,
-  'list_mcp_resources list_mcp_resource_templates read_mcp_resource': USES_MCP,
+  'todowrite todoread question plan_enter plan_exit task_status invalid StructuredOutput': tools.COORDINATES,
+  'list_mcp_resources list_mcp_resource_templates read_mcp_resource': tools.USES_MCP,
 };
 
 /** The other end is hooks/opencode-plugin.js. */
 export const opencodeHook: HookAdapter = {
   canAsk: false,
-  suggest: (role) => asRole(`task(subagent_type: "${role === 'explorer' ? 'explore' : 'general'}")`, role),
+  suggest: (role) => tools.asRole(`task(subagent_type: "${role === 'explorer' ? 'explore' : 'general'}")`, role),
   parse,
   reply,
   isOwnFile,
@@ -63,7 +50,7 @@ export const opencodeHook: HookAdapter = {
 
 /** What one of OpenCode's tool calls does. */
 export function opencodeCall(tool: string, input: unknown): ToolCall {
-  return callOf(TOOLS, tool, input, mcpCall(tool, '_'));
+  return tools.callOf(TOOLS, tool, input, tools.mcpCall(tool, '_'));
 }
 
 function parse(raw: Record<string, unknown>): HookEvent | undefined {
