@@ -61,11 +61,6 @@ export function isGroup(key: string): boolean {
   return [...SETTING_SCHEMAS.keys()].some((leaf) => leaf.startsWith(`${key}.`));
 }
 
-/** The value at a dotted key. */
-export function valueAt(settings: unknown, key: string): unknown {
-  return key.split('.').reduce((value, name) => (isRecord(value) ? value[name] : undefined), settings);
-}
-
 /** Sets the value at a dotted key, making its group if need be. */
 export function setValueAt(settings: Record<string, unknown>, key: string, value: unknown): void {
   const [first = key, second] = key.split('.');

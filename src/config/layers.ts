@@ -1,8 +1,9 @@
 import type { Environment } from '../common/environment';
 import { messageOf } from '../common/errors';
 import { readEntries } from './entries';
+import { valueAt } from './fields';
 import { type RuleOrigins, settingsFiles, userFile } from './files';
-import { isPolicyKey, setValueAt, teamTrust, valueAt } from './keys';
+import { isPolicyKey, setValueAt, teamTrust } from './keys';
 import { type Project, personalProjectFile, teamFile } from './project';
 import { type Settings, settingsSchema } from './schema';
 
@@ -66,7 +67,7 @@ export function describeProblem({ cause, leftOut }: SettingsProblem): string {
 }
 
 function overlay(loaded: LoadedSettings, layer: Layer, key: string, value: unknown): void {
-  const below = valueAt(loaded.settings, key);
+  const below = valueAt(loaded.settings, ...key.split('.'));
   if (layer === 'team' && !mayTeamSet(key, value, below)) {
     loaded.untrusted.push(key);
   } else if (key.startsWith('rules.') && Array.isArray(below) && Array.isArray(value)) {

@@ -3,7 +3,8 @@ import { messageOf, UserError } from '../common/errors';
 import { editJson } from '../common/files/json-edit';
 import { isRecord, parseJsonObject, readJsonObject, readTextFile } from '../common/files/json-file';
 import { writeTextFile } from '../common/files/write-file';
-import { parseSetting, teamTrust, valueAt } from './keys';
+import { valueAt } from './fields';
+import { parseSetting, teamTrust } from './keys';
 import { type Layer, layerFile } from './layers';
 import type { Project } from './project';
 
@@ -22,7 +23,7 @@ export function writeSettings(
 export function addToSetting(layer: Layer, project: Project, env: Environment, key: string, items: unknown[]): string {
   checkedValue(layer, key, items);
   const content = readLayerToChange(layer, project, env);
-  const present = [content[key] ?? valueAt(content, key) ?? []].flat();
+  const present = [content[key] ?? valueAt(content, ...key.split('.')) ?? []].flat();
   return editLayer(layer, project, env, [[key, [...new Set([...present, ...items])]]]);
 }
 
@@ -57,7 +58,7 @@ function withValue(text: string, file: string, key: string, value: unknown): str
   const content = parseJsonObject(text, file);
   // A file may spell a key with its dot; editing the nested one would leave two.
   if (key in content) return editJson(text, [key], value);
-  if (value === undefined && valueAt(content, key) === undefined) return text;
+  if (value === undefined && valueAt(content, ...key.split('.')) === undefined) return text;
   const [group = key, name] = key.split('.');
   if (name !== undefined && group in content && !isRecord(content[group])) {
     throw new UserError(`${file}: ${group}: expected an object. Nothing was changed: correct that entry first.`);

@@ -2,8 +2,9 @@ import { type Command, Option } from 'commander';
 import { UserError } from '../../common/errors';
 import { redact } from '../../common/secrets/redact';
 import { plainText } from '../../common/text/plain';
+import { valueAt } from '../../config/fields';
 import { type RuleOrigins, ruleFolderFinder, settingsFiles } from '../../config/files';
-import { isGroup, parseTypedSetting, SETTING_SCHEMAS, schemaOf, valueAt } from '../../config/keys';
+import { isGroup, parseTypedSetting, SETTING_SCHEMAS, schemaOf } from '../../config/keys';
 import { LAYERS, type Layer, layerFile } from '../../config/layers';
 import type { Project } from '../../config/project';
 import { parseRule } from '../../config/rule-syntax';
@@ -55,7 +56,7 @@ function show({ json }: { json?: boolean }): void {
     return;
   }
   for (const key of keys) {
-    print(`${key} = ${shown(valueAt(settings, key))} ${colours.dim(`(${sourceOf(key)})`)}`);
+    print(`${key} = ${shown(valueAt(settings, ...key.split('.')))} ${colours.dim(`(${sourceOf(key)})`)}`);
     for (const { rule, folders } of starts.filter((start) => start.key === key))
       print(colours.dim(plainText(`  ${rule} starts at ${folders.join(' and ')}`)));
   }
@@ -80,7 +81,7 @@ function ruleStarts(
 
 function get(key: string, { json }: { json?: boolean }): void {
   if (!isGroup(key)) schemaOf(key);
-  const value = valueAt(withoutKey(settingsOf(projectHere()).settings), key);
+  const value = valueAt(withoutKey(settingsOf(projectHere()).settings), ...key.split('.'));
   print(typeof value === 'string' && !json ? plainText(value) : shown(value));
 }
 

@@ -1,4 +1,4 @@
-import { textAt, valueAt } from '../shared/payload';
+import { textAt, valueAt } from '../../config/fields';
 import type { Report } from '../shared/worker/types';
 import type { StreamEvent } from './stream-events';
 

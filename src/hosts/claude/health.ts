@@ -1,8 +1,8 @@
 import type { Environment } from '../../common/environment';
 import { isRecord, readTextFile } from '../../common/files/json-file';
+import { textAt, valueAt } from '../../config/fields';
 import type { Project } from '../../config/project';
 import { isOurCommand } from '../shared/our-command';
-import { textAt, valueAt } from '../shared/payload';
 import type { HostFault, Registration } from '../shared/types';
 import { managedSources } from './managed-settings';
 import { readSettings, type SettingsFile, settingsFiles } from './settings';

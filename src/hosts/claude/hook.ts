@@ -1,7 +1,7 @@
 import type { Environment } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
+import { textAt } from '../../config/fields';
 import { readEvent, USUAL_EVENTS, usualReply } from '../shared/hook-protocol';
-import { textAt } from '../shared/payload';
 import { asRole } from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 import { isOwnFile } from './own-files';

@@ -1,10 +1,10 @@
 import { isAbsolute, join, relative } from 'node:path';
 import { type Environment, homeFolder } from '../../common/environment';
 import { expandPath, isInside, moved as movedPath, realPath } from '../../common/files/paths';
+import { valueAt } from '../../config/fields';
 import { parseRule } from '../../config/rule-syntax';
 import type { HostRules } from '../../contract/agent-work';
 import { pathMatcher } from '../../policy/rules';
-import { valueAt } from '../shared/payload';
 import { untrackedTest } from '../shared/worker/tracked-files';
 import { projectRecord } from './project-record';
 import { claudeFolder, mainTopOf, permissionsOf, readSettings, settingsFiles, settingsFolders } from './settings';

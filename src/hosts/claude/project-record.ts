@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
-import { valueAt } from '../shared/payload';
+import { valueAt } from '../../config/fields';
 
 /** What Claude Code has noted about a folder in `.claude.json`, such as the person's trust and their MCP servers. */
 export function projectRecord(folder: string, env: Environment): Record<string, unknown> {

@@ -4,12 +4,14 @@ import type { CallUsage, Result } from './stream-events';
 
 type Totals = Required<Pick<Amounts, 'input_tokens' | 'output_tokens' | 'cost_usd'>>;
 
+const NOTHING: Totals = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
+
 /** Meters model calls as they stream by, and corrects its estimates when a result gives the real totals. */
 export class StreamMeter {
   /** Whether a result has covered every call so far. */
   isSettled = false;
   private readonly calls = new Map<string, { model: string; usage: CallUsage }>();
-  private readonly totals: Totals = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
+  private readonly totals: Totals = { ...NOTHING };
 
   constructor(private readonly spend: (amounts: Amounts) => void) {}
 
@@ -19,7 +21,7 @@ export class StreamMeter {
     this.calls.set(id, { model, usage });
     this.isSettled = false;
     this.spend({ model_calls: 1 });
-    this.add(estimate(model, usage));
+    this.correct(NOTHING, estimate(model, usage));
   }
 
   /** A message's last event has its real output. It may repeat the rest, correct it or leave it out. */
@@ -28,34 +30,28 @@ export class StreamMeter {
     if (!call) return;
     const before = estimate(call.model, call.usage);
     call.usage = { ...call.usage, ...Object.fromEntries(Object.entries(final).filter(([, value]) => value)) };
-    const after = estimate(call.model, call.usage);
-    this.add({
-      input_tokens: after.input_tokens - before.input_tokens,
-      output_tokens: after.output_tokens - before.output_tokens,
-      cost_usd: after.cost_usd - before.cost_usd,
-    });
+    this.correct(before, estimate(call.model, call.usage));
   }
 
   /** A result's totals are cumulative, and include subagents. */
   settle({ total_cost_usd, modelUsage }: Result): void {
     if (total_cost_usd === undefined) return;
-    const difference = {
-      input_tokens: -this.totals.input_tokens,
-      output_tokens: -this.totals.output_tokens,
-      cost_usd: total_cost_usd - this.totals.cost_usd,
-    };
+    const real = { ...NOTHING, cost_usd: total_cost_usd };
     for (const usage of Object.values(modelUsage)) {
-      difference.input_tokens += usage.inputTokens + usage.cacheReadInputTokens + usage.cacheCreationInputTokens;
-      difference.output_tokens += usage.outputTokens;
+      real.input_tokens += usage.inputTokens + usage.cacheReadInputTokens + usage.cacheCreationInputTokens;
+      real.output_tokens += usage.outputTokens;
     }
-    this.add(difference);
+    this.correct(this.totals, real);
     this.isSettled = true;
   }
 
-  private add(amounts: Totals): void {
-    this.totals.input_tokens += amounts.input_tokens;
-    this.totals.output_tokens += amounts.output_tokens;
-    this.totals.cost_usd += amounts.cost_usd;
+  /** Spends the difference between what was counted before and what is known now. */
+  private correct(before: Totals, after: Totals): void {
+    const amounts = { ...NOTHING };
+    for (const measure of ['input_tokens', 'output_tokens', 'cost_usd'] as const) {
+      amounts[measure] = after[measure] - before[measure];
+      this.totals[measure] += amounts[measure];
+    }
     this.spend(amounts);
   }
 }

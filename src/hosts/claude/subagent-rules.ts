@@ -1,10 +1,10 @@
 import type { Environment } from '../../common/environment';
+import { valueAt } from '../../config/fields';
 import type { Project } from '../../config/project';
 import type { Rule } from '../../config/rule-syntax';
 import { matchesWildcard, parseRule } from '../../config/rule-syntax';
 import { coversTool } from '../../policy/rules';
 import type { ToolCall } from '../../policy/types';
-import { valueAt } from '../shared/payload';
 import { managedSources } from './managed-settings';
 import { permissionsOf, readSettings, settingsFiles } from './settings';
 

@@ -1,5 +1,5 @@
+import { textAt } from '../../config/fields';
 import type { ToolCall } from '../../policy/types';
-import { textAt } from '../shared/payload';
 import * as tools from '../shared/tool-table';
 
 const TOOLS: tools.ToolTable = {

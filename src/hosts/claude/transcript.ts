@@ -1,6 +1,7 @@
 import { UserError } from '../../common/errors';
 import { isRecord } from '../../common/files/json-file';
 import { readJsonLines } from '../../common/text/json-lines';
+import { textAt } from '../../config/fields';
 import type { ToolCall } from '../../policy/types';
 import { claudeHook } from './hook';
 import { claudeCall } from './tools';
@@ -19,6 +20,7 @@ export type TranscriptEntry =
   | { type: 'result'; callId: string; bytes: number }
   | { type: 'skipped'; why: 'subagent' | 'other' | 'unreadable' };
 
+// Lines are not checked with zod, which would take an eighth of the time of a replay.
 type Fields = Record<string, unknown>;
 
 // Claude Code writes these in the person's name, and runs no hook for them.
@@ -35,8 +37,8 @@ export function* readTranscript(file: string): Generator<TranscriptEntry> {
     } else if (line.isSidechain === true || line.parent_tool_use_id) {
       yield { type: 'skipped', why: 'subagent' };
     } else {
-      at = Date.parse(String(textOf(line.timestamp))) || at;
-      yield* entriesOf(line, { sessionId: textOf(line.sessionId), cwd: textOf(line.cwd), at });
+      at = Date.parse(String(textAt(line.timestamp))) || at;
+      yield* entriesOf(line, { sessionId: textAt(line.sessionId), cwd: textAt(line.cwd), at });
     }
   }
 }
@@ -52,16 +54,16 @@ function entriesOf(line: Fields, moment: Moment): TranscriptEntry[] {
   if (results.length === 0) return [promptOf(line, blocks, moment)];
   return results.map((block) => ({
     type: 'result',
-    callId: textOf(block.tool_use_id) ?? '',
+    callId: textAt(block.tool_use_id) ?? '',
     bytes: sizeOf(block.content),
   }));
 }
 
 // Claude Code turns a malformed call away before any hook sees it.
 function callOf({ id, name, input }: Fields, moment: Moment): TranscriptEntry {
-  const tool = textOf(name);
+  const tool = textAt(name);
   try {
-    return tool ? { type: 'call', moment, call: claudeCall(tool, input), callId: textOf(id) } : OTHER;
+    return tool ? { type: 'call', moment, call: claudeCall(tool, input), callId: textAt(id) } : OTHER;
   } catch (error) {
     if (error instanceof UserError) return OTHER;
     throw error;
@@ -73,7 +75,7 @@ function promptOf(
   blocks: Fields[],
   moment: Moment,
 ): TranscriptEntry {
-  const text = textOf(blocks.find(({ type }) => type === 'text')?.text) ?? '';
+  const text = textAt(blocks.find(({ type }) => type === 'text')?.text) ?? '';
   if (isMeta || isCompactSummary || NOT_A_PROMPT.test(text)) return OTHER;
   const prompt = TYPED_COMMAND.exec(text)?.[1] ?? text;
   const event = claudeHook.parse({ hook_event_name: 'UserPromptSubmit', prompt, permission_mode: permissionMode }, {});
@@ -89,11 +91,6 @@ function blocksOf(content: unknown): Fields[] {
 
 // Text as UTF-8, and images and documents as they are sent.
 function sizeOf(content: unknown): number {
-  const texts = blocksOf(content).map(({ text, source }) => textOf(isRecord(source) ? source.data : text) ?? '');
+  const texts = blocksOf(content).map(({ text, source }) => textAt(isRecord(source) ? source.data : text) ?? '');
   return texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
-}
-
-// Not zod: checking each line with it would take an eighth of a replay.
-function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
 }

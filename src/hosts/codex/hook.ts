@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { type Environment, homeFolder } from '../../common/environment';
+import { textAt, valueAt } from '../../config/fields';
 import { RULE_TOOLS } from '../../policy/rules';
 import type { ToolCall } from '../../policy/types';
 import { readEvent, USUAL_EVENTS, usualReply } from '../shared/hook-protocol';
 import { pathBelow } from '../shared/path-below';
-import { textAt, valueAt } from '../shared/payload';
 import * as tools from '../shared/tool-table';
 import type { HookAdapter } from '../shared/types';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { valueAt } from '../../config/fields';
 import { hookEntries, TIMEOUT_SECONDS } from '../shared/hook-entries';
 import { USUAL_EVENTS } from '../shared/hook-protocol';
-import { valueAt } from '../shared/payload';
 import type { Registration } from '../shared/types';
 import { readConfig } from './config';
 import { codexFolder } from './hook';

@@ -1,6 +1,6 @@
+import { sumOf, textAt, valueAt } from '../../config/fields';
 import type { Action, ToolCall } from '../../policy/types';
-import { textAt, valueAt } from '../shared/payload';
-import { AgentStream, sumOf, TOKENS } from '../shared/worker/agent-stream';
+import { AgentStream, TOKENS } from '../shared/worker/agent-stream';
 import { LONGEST_WAIT_MS } from '../shared/worker/api-failure';
 import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 

@@ -1,17 +1,18 @@
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { copyFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { split } from 'shlex';
 import { isRecord } from '../../common/files/json-file';
 import { ancestors, realPath } from '../../common/files/paths';
+import { textAt, valueAt } from '../../config/fields';
 import type { AgentWork } from '../../contract/agent-work';
 import { filesAt } from '../shared/files-at';
 import { TIMEOUT_SECONDS } from '../shared/hook-entries';
-import { textAt, valueAt } from '../shared/payload';
 import {
   briefedPrompt,
   grantsOf,
   isWorkspace,
+  linkEntries,
   ownCommandFile,
   protectsTemporaryFolder,
   scratchFile,
@@ -147,9 +148,8 @@ function makeHome(restricting: string[], { isReadOnly }: AgentWork, place: Agent
   }
   const [theirs, home] = [codexFolder(place.env), join(place.scratch, 'home')];
   scratchFile(place, `home/rules/${basename(place.scratch)}.rules`, `${restricting.join('\n')}\n`);
-  const names = existsSync(theirs) ? readdirSync(theirs).filter((name) => !NOT_SHARED.includes(name)) : [];
+  linkEntries(theirs, home, NOT_SHARED);
   const rules = isReadOnly ? [] : filesAt(join(theirs, 'rules'), '.rules');
-  for (const name of names) symlinkSync(join(theirs, name), join(home, name));
   for (const file of rules) copyFileSync(file, join(home, 'rules', basename(file)));
   return realPath(home);
 }

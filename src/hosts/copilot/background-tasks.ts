@@ -1,5 +1,3 @@
-import { textAt } from '../shared/payload';
-
 const STARTED = /^<command started in background with shellId: (.+?)>/;
 const STILL_RUNNING = /<command with shellId: (.+?) is still running/;
 const ENDED = /<shellId: (.+?) completed|<command with id: (.+?) stopped>/;
@@ -38,3 +36,4 @@ export class BackgroundTasks {
     this.awaited.delete(shell);
   }
 }
+import { textAt } from '../../config/fields';

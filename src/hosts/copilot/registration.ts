@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { isRecord, parseJsonObject } from '../../common/files/json-file';
+import { textAt } from '../../config/fields';
 import { TIMEOUT_SECONDS } from '../shared/hook-entries';
 import { isOurCommand } from '../shared/our-command';
 import { ownFile } from '../shared/own-file';
-import { textAt } from '../shared/payload';
 import type { Registration } from '../shared/types';
 import { copilotFolder } from './hook';
 

@@ -1,6 +1,7 @@
-import { isRecord, readJsonObject } from '../../common/files/json-file';
-import { textAt, valueAt } from '../shared/payload';
-import { AgentStream, numberAt, sumOf, TOKENS } from '../shared/worker/agent-stream';
+import { isRecord } from '../../common/files/json-file';
+import { numberAt, sumOf, textAt, valueAt } from '../../config/fields';
+import { readSettings } from '../shared/settings-file';
+import { AgentStream, TOKENS } from '../shared/worker/agent-stream';
 import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { BackgroundTasks } from './background-tasks';
 import { copilotCall } from './hook';
@@ -92,16 +93,12 @@ export class CopilotStreamReader implements StreamReader {
   }
 
   private spendTokens(): boolean {
-    try {
-      const { modelMetrics } = readJsonObject(this.usageFile);
-      for (const model of Object.values(Object(modelMetrics))) {
-        const usage = valueAt(model, 'usage');
-        this.stream.spend({ input_tokens: sumOf(usage, 'inputTokens'), output_tokens: sumOf(usage, 'outputTokens') });
-      }
-      return isRecord(modelMetrics);
-    } catch {
-      return false;
+    const { modelMetrics } = readSettings(this.usageFile);
+    for (const model of Object.values(Object(modelMetrics))) {
+      const usage = valueAt(model, 'usage');
+      this.stream.spend({ input_tokens: sumOf(usage, 'inputTokens'), output_tokens: sumOf(usage, 'outputTokens') });
     }
+    return isRecord(modelMetrics);
   }
 }
 

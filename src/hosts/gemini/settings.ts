@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { type Environment, homeFolder } from '../../common/environment';
 import { readJsonObject, readTextFile } from '../../common/files/json-file';
 import { expandPath } from '../../common/files/paths';
+import { valueAt } from '../../config/fields';
 import type { Project } from '../../config/project';
 import type { ToolCall } from '../../policy/types';
 import { filesAt } from '../shared/files-at';
-import { valueAt } from '../shared/payload';
 
 const ADMIN_POLICIES = ['/etc/gemini-cli/policies', '/Library/Application Support/GeminiCli/policies'];
 

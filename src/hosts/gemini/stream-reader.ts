@@ -1,5 +1,5 @@
-import { textAt } from '../shared/payload';
-import { AgentStream, sumOf, TOKENS } from '../shared/worker/agent-stream';
+import { sumOf, textAt } from '../../config/fields';
+import { AgentStream, TOKENS } from '../shared/worker/agent-stream';
 import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { geminiCall } from './hook';
 

@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
 import { readJsonObject } from '../../common/files/json-file';
 import type { AgentWork } from '../../contract/agent-work';
@@ -9,6 +9,7 @@ import {
   briefedPrompt,
   type Grant,
   grantsOf,
+  linkEntries,
   scratchFile,
   wholeWorkspace,
   withoutVariables,
@@ -89,9 +90,8 @@ function makeHome(own: Record<string, unknown>, work: AgentWork, place: AgentPla
   };
   const hooks = withOnlyHook(own.hooks, GEMINI_EVENTS['tool-call'], place.hookCommand, TIMEOUT_MS);
   scratchFile(place, settingsFile('home'), JSON.stringify({ ...mergeSettings([own, ours]), hooks }));
-  const folder = dirname(settingsFile(theirs));
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => !NOT_SHARED.includes(name)) : [];
-  for (const path of ['.agents', '.env', ...names.map((name) => join('.gemini', name))]) {
+  linkEntries(join(theirs, '.gemini'), join(home, '.gemini'), NOT_SHARED);
+  for (const path of ['.agents', '.env']) {
     if (existsSync(join(theirs, path))) symlinkSync(join(theirs, path), join(home, path));
   }
   return home;

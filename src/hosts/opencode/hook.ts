@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
+import { textAt, valueAt } from '../../config/fields';
 import type { Project } from '../../config/project';
 import { matchesWildcard } from '../../config/rule-syntax';
 import type { Action, FileAccess, ToolCall } from '../../policy/types';
 import { readEvent } from '../shared/hook-protocol';
 import { pathBelow } from '../shared/path-below';
-import { textAt, valueAt } from '../shared/payload';
 import * as tools from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 

@@ -1,5 +1,5 @@
-import { textAt, valueAt } from '../shared/payload';
-import { AgentStream, numberAt, sumOf, TOKENS } from '../shared/worker/agent-stream';
+import { numberAt, sumOf, textAt, valueAt } from '../../config/fields';
+import { AgentStream, TOKENS } from '../shared/worker/agent-stream';
 import { LONGEST_WAIT_MS } from '../shared/worker/api-failure';
 import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { opencodeCall } from './hook';

@@ -2,8 +2,8 @@ import type { JSONPath } from 'jsonc-parser';
 import { UserError } from '../../common/errors';
 import { editJson } from '../../common/files/json-edit';
 import { isRecord, parseJsonObject } from '../../common/files/json-file';
+import { textAt } from '../../config/fields';
 import { isOurCommand } from './our-command';
-import { textAt } from './payload';
 import type { Registration } from './types';
 
 /** How long a host waits for the hook. */

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
 import { UserError } from '../../common/errors';
-import { isRecord } from '../../common/files/json-file';
 
 /** A field that a decision can do without: missing, empty or of another type, it is `undefined`. */
 export const looseText = z.catch(z.optional(z.string().check(z.minLength(1))), undefined);
@@ -11,17 +10,6 @@ export function parsePayload<Schema extends z.ZodMiniType>(schema: Schema, value
   if (result.success) return result.data;
   const field = result.error.issues[0]?.path.join('.') || 'tool_input';
   throw new UserError(`the payload's ${field} is missing or of the wrong type`);
-}
-
-/** What lies at a path of fields, in a value of any shape. */
-export function valueAt(value: unknown, ...fields: string[]): unknown {
-  return fields.reduce((inner, field) => (isRecord(inner) ? inner[field] : undefined), value);
-}
-
-/** The same, if it is text that isn't empty. */
-export function textAt(value: unknown, ...fields: string[]): string | undefined {
-  const found = valueAt(value, ...fields);
-  return typeof found === 'string' && found !== '' ? found : undefined;
 }
 
 /** The skill that a prompt such as `/commit now` starts. */

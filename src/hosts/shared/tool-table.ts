@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
 import { isRecord } from '../../common/files/json-file';
+import { textAt } from '../../config/fields';
 import { RULE_TOOLS } from '../../policy/rules';
 import type { LookupKind, ShellDialect, SubagentRole } from '../../policy/shell/model/types';
 import type { Action, ToolCall } from '../../policy/types';
-import { parsePayload, textAt } from './payload';
+import { parsePayload } from './payload';
 
 /** One of a host's tools: what it does with an input, and the name that rules have for it on every host. */
 export interface Tool {

@@ -1,7 +1,6 @@
 import type { Amounts, Measure } from '../../../contract/usage';
 import { OUT_OF_REACH } from '../../../contract/wording';
 import type { ToolCall } from '../../../policy/types';
-import { valueAt } from '../payload';
 import { type ApiFailure, endingOfFailure } from './api-failure';
 import { toolCallLine, toolResultLine } from './log-lines';
 import { mayChangeFiles, rulesForCall } from './refusals';
@@ -84,15 +83,4 @@ export class AgentStream {
       return { tool, action: { type: 'unknown' } };
     }
   }
-}
-
-/** The number at a path of fields, if there is one. */
-export function numberAt(value: unknown, ...fields: string[]): number | undefined {
-  const found = valueAt(value, ...fields);
-  return typeof found === 'number' ? found : undefined;
-}
-
-/** The sum of some fields of an object, where they are numbers. */
-export function sumOf(value: unknown, ...fields: string[]): number {
-  return fields.reduce((sum, field) => sum + (numberAt(value, field) ?? 0), 0);
 }

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Environment } from '../../../common/environment';
 import { isInside } from '../../../common/files/paths';
@@ -55,6 +56,12 @@ export function briefedPrompt({ briefing, prompt }: AgentWork): string {
 export function scratchFile({ scratch }: AgentPlace, name: string, text: string): string {
   writeTextFile(join(scratch, name), text, { isPrivate: true });
   return join(scratch, name);
+}
+
+/** Fills a worker's temporary home with links to what the person has in `from`, so that their sign-in still works. */
+export function linkEntries(from: string, to: string, except: string[]): void {
+  const names = existsSync(from) ? readdirSync(from).filter((name) => !except.includes(name)) : [];
+  for (const name of names) symlinkSync(join(from, name), join(to, name));
 }
 
 /** The `orchestrator` that a worker has first on its PATH. */
