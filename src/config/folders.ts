@@ -1,6 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { Environment } from '../common/environment';
-import { homeFolder } from '../common/environment';
+import { type Environment, homeFolder } from '../common/environment';
 
 /** Where databases, keys and job output live. */
 export function stateFolder(env: Environment): string {

@@ -20,16 +20,12 @@ export function parseSetting(key: string, value: unknown): unknown {
 /** Names a setting, or the item of its list, and says what is wrong with it. */
 export function describeFault(key: string, value: unknown, issue: z.core.$ZodIssue | undefined): string {
   const index = issue?.path[0];
-  const item = Array.isArray(value) && typeof index === 'number' ? ` item ${index + 1}, ${shown(value[index])}` : '';
-  return `${key}${item}: ${issue?.message}`;
+  if (!Array.isArray(value) || typeof index !== 'number') return `${key}: ${issue?.message}`;
+  return `${key} item ${index + 1}, ${oneLine(JSON.stringify(value[index]), MAX_SHOWN_ITEM)}: ${issue?.message}`;
 }
 
 export function isListSetting(key: string): boolean {
   return z.safeParse(schemaOf(key), []).success;
-}
-
-function shown(item: unknown): string {
-  return oneLine(JSON.stringify(item), MAX_SHOWN_ITEM);
 }
 
 /** Reads a value from a command line: as JSON, as plain text, or as the one item of a list. */

@@ -4,7 +4,7 @@ import { readEntries } from './entries';
 import { valueAt } from './fields';
 import { type RuleOrigins, settingsFiles, userFile } from './files';
 import { isPolicyKey, setValueAt, teamTrust } from './keys';
-import { type Project, personalProjectFile, teamFile } from './project';
+import { type Project, personalFile, teamFile } from './project';
 import { type Settings, settingsSchema } from './schema';
 
 /** The settings files, lowest first. */
@@ -33,7 +33,7 @@ export interface LoadedSettings {
 
 export function layerFile(layer: Layer, project: Project, env: Environment): string {
   if (layer === 'user') return userFile(env);
-  return layer === 'team' ? teamFile(project) : personalProjectFile(project, env);
+  return layer === 'team' ? teamFile(project) : personalFile(project.root, env);
 }
 
 /** Reads and merges the layers. What is invalid is left out and reported; it never throws. */

@@ -65,8 +65,8 @@ export function isHome({ root }: Project, env: Environment): boolean {
 }
 
 /** The person's settings for this project, outside the repository. */
-export function personalProjectFile({ root }: Project, env: Environment): string {
-  return personalFile(root, env);
+export function personalFile(root: string, env: Environment): string {
+  return join(mirrored(join(settingsFolder(env), 'projects'), root), 'config.json');
 }
 
 /** The person's settings for the folders around the project, which hold in it too, and then for the project itself. */
@@ -96,20 +96,8 @@ export function teamFiles(project: Project, env: Environment): { file: string; f
   return [...(outer ? teamFiles(outer, env) : []), { file: teamFile(project), folder: root }];
 }
 
-// Asked for several times in each call, whose environment is an object of its own.
-const realHomes = new WeakMap<Environment, { typed: string; real: string }>();
-
 function realHome(env: Environment): string {
-  const typed = homeFolder(env);
-  const known = realHomes.get(env);
-  if (known?.typed === typed) return known.real;
-  const real = realPath(typed);
-  realHomes.set(env, { typed, real });
-  return real;
-}
-
-function personalFile(root: string, env: Environment): string {
-  return join(mirrored(join(settingsFolder(env), 'projects'), root), 'config.json');
+  return realPath(homeFolder(env));
 }
 
 // Nearest first. They stop short of home, which would otherwise make one project of all the person's work.

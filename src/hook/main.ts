@@ -8,8 +8,7 @@ import { MARKER_VARIABLE } from '../contract/marker';
 import { HOOK_ADAPTERS } from '../hosts/hook-adapters';
 import { answerCall, noticeOf } from './call/answer-call';
 import { leaveHistory } from './call/history-access';
-import type { HookRequest } from './call/read-call';
-import { type HookCall, readCall } from './call/read-call';
+import { type HookCall, type HookRequest, readCall } from './call/read-call';
 import { readInput } from './read-input';
 
 /** What the launcher adds, as `--launched ID ADDRESS_FILE`, when no resident process gave it an answer. */

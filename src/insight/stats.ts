@@ -2,7 +2,7 @@ import type { Project } from '../config/project';
 import type { History } from '../hook/history/history';
 import { type Counts, countsBetween, mostDenied } from '../hook/history/tallies';
 import { type DeniedCalls, deniedCalls, MOST_DENIED } from './denied';
-import { localDate } from './time';
+import { localTime } from './time';
 
 export interface Stats {
   totals: Counts;
@@ -23,7 +23,7 @@ export function statsOf(history: History, project: Project, dayCount: number): S
   const midnight = (day: number): number =>
     new Date(now.getFullYear(), now.getMonth(), now.getDate() - dayCount + 1 + day).getTime();
   const days = Array.from({ length: dayCount }, (_, day) => ({
-    date: localDate(midnight(day)),
+    date: localTime(midnight(day)).replace(/ .*/, ''),
     ...countsBetween(history, project, midnight(day), midnight(day + 1)),
   }));
   return {

@@ -5,8 +5,3 @@ export function localTime(time: number): string {
   const shifted = new Date(time - new Date(time).getTimezoneOffset() * MINUTE_MS);
   return shifted.toISOString().replace(/T(.*)\..*/, ' $1');
 }
-
-/** A day on the person's calendar, as `2027-01-31`. */
-export function localDate(time: number): string {
-  return localTime(time).replace(/ .*/, '');
-}

@@ -5,19 +5,17 @@ import { decide } from '../../policy/decide';
 import { personsChoiceMessage, violationMessage } from '../../policy/messages';
 import { NEW_SESSION } from '../../policy/session';
 import { summarise } from '../../policy/summary';
-import type { Classification, Decision, Finding, SessionState, ToolCall } from '../../policy/types';
+import type { Classification, Decision, Finding, ToolCall } from '../../policy/types';
 import type { CallRecord, History } from '../history/history';
 import type { HookCall } from './read-call';
 
 /** Judges a main agent's call and records it. Parallel calls take turns, so none overspends an allowance. */
 export function judgeMainCall(call: HookCall, toolCall: ToolCall): Answer {
   const classification = classify(toolCall, call.situation);
-  const judge = (state: SessionState, now: number): Judged => {
-    const decision = decide(classification, state, call.situation.settings, now);
-    return { decision, answer: answerFor(call, toolCall, classification, decision) };
-  };
-  const recorded = call.history.change((history) => judgeOnce(call, toolCall, classification, history, judge));
-  return recorded ?? judge(NEW_SESSION, Date.now()).answer;
+  const recorded = call.history.change((history) => judgeOnce(call, toolCall, classification, history));
+  if (recorded) return recorded;
+  const decision = decide(classification, NEW_SESSION, call.situation.settings, Date.now());
+  return answerFor(call, toolCall, classification, decision);
 }
 
 /** A subagent or a job's agent works freely, except for those of our own commands that are the person's choice. */
@@ -31,19 +29,9 @@ export function judgeDelegatedCall(call: HookCall, toolCall: ToolCall): Answer {
   return { outcome: 'pass', liftsTimeout: isInJob && findings.some((finding) => finding.waitsForJob) };
 }
 
-interface Judged {
-  decision: Decision;
-  answer: Answer;
-}
-
 // A host may deliver one call twice, as when two of its settings files register the hook.
-function judgeOnce(
-  { host, sessionId, callId, situation }: HookCall,
-  toolCall: ToolCall,
-  classification: Classification,
-  history: History,
-  judge: (state: SessionState, now: number) => Judged,
-): Answer {
+function judgeOnce(call: HookCall, toolCall: ToolCall, classification: Classification, history: History): Answer {
+  const { host, sessionId, callId, situation } = call;
   const { decisive, choice = decisive } = classification;
   const identity = { session_id: sessionId, call_id: callId, class: decisive.verdict.class };
   const earlier = history
@@ -52,7 +40,8 @@ function judgeOnce(
   if (earlier) return { outcome: earlier.outcome, message: earlier.message ?? undefined };
 
   const now = Date.now();
-  const { decision, answer } = judge(history.session(sessionId)?.state ?? NEW_SESSION, now);
+  const decision = decide(classification, history.session(sessionId)?.state ?? NEW_SESSION, situation.settings, now);
+  const answer = answerFor(call, toolCall, classification, decision);
   history.saveSession({ id: sessionId, host, project: situation.project, state: decision.state, lastSeen: now });
   history.record({ ...identity, at: now, ...recordOf(toolCall, classification, decision, answer) });
   return answer;

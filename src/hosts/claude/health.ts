@@ -3,9 +3,10 @@ import { isRecord, readTextFile } from '../../common/files/json-file';
 import { textAt, valueAt } from '../../config/fields';
 import type { Project } from '../../config/project';
 import { isOurCommand } from '../shared/our-command';
+import { readSettings } from '../shared/settings-file';
 import type { HostFault, Registration } from '../shared/types';
 import { managedSources } from './managed-settings';
-import { readSettings, type SettingsFile, settingsFiles } from './settings';
+import { type SettingsFile, settingsFiles } from './settings';
 import { whyIgnored } from './settings-schema';
 
 /** Keys that switch the hook off, each with a test for the values that do. */

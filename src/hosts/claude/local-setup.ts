@@ -4,11 +4,10 @@ import type { Environment } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
 import { isInside, moved } from '../../common/files/paths';
 import type { LocalSetup } from '../../contract/agent-work';
-import { mergeSettings } from '../shared/settings-file';
+import { mergeSettings, readSettings } from '../shared/settings-file';
 import { type FileTest, untrackedTest } from '../shared/worker/tracked-files';
 import { ignoredFilesOf } from './ignored-files';
-import { projectRecord } from './project-record';
-import { mainTopOf, readSettings, settingsFiles, settingsFolders } from './settings';
+import { mainTopOf, projectRecord, settingsFiles, settingsFolders } from './settings';
 import { isAccepted } from './settings-schema';
 
 /** Settings that are commands, which print or renew credentials. */

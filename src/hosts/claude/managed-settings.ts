@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Environment } from '../../common/environment';
-import { homeFolder } from '../../common/environment';
+import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
 import { runProgram } from '../../common/run-program';
-import { filesAt } from '../shared/files-at';
-import { claudeFolder, readSettings, type SettingsFile } from './settings';
+import { filesAt } from '../shared/paths';
+import { readSettings } from '../shared/settings-file';
+import { claudeFolder, type SettingsFile } from './settings';
 
 const FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',

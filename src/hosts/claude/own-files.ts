@@ -3,8 +3,9 @@ import { type Environment, homeFolder } from '../../common/environment';
 import { expandPath, realPath } from '../../common/files/paths';
 import type { Project } from '../../config/project';
 import type { FileAccess } from '../../policy/types';
-import { pathBelow } from '../shared/path-below';
-import { claudeFolder, readSettings, settingsFiles } from './settings';
+import { pathBelow } from '../shared/paths';
+import { readSettings } from '../shared/settings-file';
+import { claudeFolder, settingsFiles } from './settings';
 
 const MEMORY = /^[^/]+\/memory(?:\/|$)/;
 const SAVED_RESULT = /^[^/]+\/[^/]+\/(?:tool-results|subagents)\/./;

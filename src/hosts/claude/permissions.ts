@@ -5,9 +5,9 @@ import { valueAt } from '../../config/fields';
 import { parseRule } from '../../config/rule-syntax';
 import type { HostRules } from '../../contract/agent-work';
 import { pathMatcher } from '../../policy/rules';
+import { readSettings } from '../shared/settings-file';
 import { untrackedTest } from '../shared/worker/tracked-files';
-import { projectRecord } from './project-record';
-import { claudeFolder, mainTopOf, permissionsOf, readSettings, settingsFiles, settingsFolders } from './settings';
+import { claudeFolder, mainTopOf, permissionsOf, projectRecord, settingsFiles, settingsFolders } from './settings';
 import { isAccepted } from './settings-schema';
 
 const PATH_TOOLS = new Set(['Read', 'Edit', 'Write', 'MultiEdit', 'NotebookEdit']);
@@ -31,12 +31,12 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
     // The main checkout's rules hold for the same paths in a linked worktree.
     const base = isInside(folder, top) || folder === claudeFolder(env) ? folder : movedPath(folder, main, top);
     const restrict = (rule: string): string[] => [
-      ...kept(rule, base),
+      ...rulesAt(base, [rule]),
       ...[rule, ...atAnyDepth(rule)].flatMap((each) => moved(each, base, top, home)),
     ];
     const permit = (rule: string): string[] => {
       const inCheckout = moved(rule, base, top, home);
-      return inCheckout.length > 0 ? inCheckout : kept(rule, base);
+      return inCheckout.length > 0 ? inCheckout : rulesAt(base, [rule]);
     };
     rules.deny.push(...deny.flatMap(restrict));
     rules.ask.push(...ask.flatMap(restrict));
@@ -96,11 +96,6 @@ function atAnyDepth(rule: string): string[] {
   const { tool, pattern = '' } = parseRule(rule);
   const [, name] = /^(?:\.\/)?([^/~][^/]*)\/\*\*$/.exec(pattern) ?? [];
   return name && name !== '.' ? [`${tool}(**/${name}/**)`] : [];
-}
-
-// As it stands, but that a path from the settings' own folder becomes absolute.
-function kept(rule: string, base: string): string[] {
-  return rulesAt(base, [rule]);
 }
 
 // The same rule from the top of the checkout, if its path leads there.

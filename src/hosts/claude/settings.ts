@@ -1,11 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
+import { valueAt } from '../../config/fields';
 import { findProject, isHome, worktreeOf } from '../../config/project';
-import { readSettings } from '../shared/settings-file';
-
-export type SettingsSource = 'user' | 'project' | 'local';
 
 /** Settings, and the file or registry key that they come from. */
 export interface SettingsFile {
@@ -19,7 +18,7 @@ export function claudeFolder(env: Environment): string {
 }
 
 /** Claude Code's settings files for a project folder, lowest first. */
-export function settingsFiles(folder: string, env: Environment): Record<SettingsSource, string> {
+export function settingsFiles(folder: string, env: Environment): Record<'user' | 'project' | 'local', string> {
   return {
     user: join(claudeFolder(env), 'settings.json'),
     project: join(folder, '.claude', 'settings.json'),
@@ -39,10 +38,20 @@ export function settingsFolders(cwd: string, top: string, env: Environment): str
   return [...new Set([mainTopOf(cwd, env), findProject(cwd, env, { withinRepository: true }).root, top, cwd])];
 }
 
-export { readSettings };
-
 /** The permission rules in one file's settings. */
 export function permissionsOf({ permissions }: Record<string, unknown>): Record<'allow' | 'ask' | 'deny', string[]> {
   const rules = z.catch(z.array(z.catch(z.string(), '')), []);
   return z.object({ allow: rules, ask: rules, deny: rules }).parse(isRecord(permissions) ? permissions : {});
+}
+
+/** What Claude Code has noted about a folder in `.claude.json`, such as the person's trust and their MCP servers. */
+export function projectRecord(folder: string, env: Environment): Record<string, unknown> {
+  try {
+    // Not through `readSettings`: this file grows far past the limit on a settings file's size.
+    const text = readFileSync(join(env.CLAUDE_CONFIG_DIR || homeFolder(env), '.claude.json'), 'utf8');
+    const record = valueAt(JSON.parse(text), 'projects', folder);
+    return isRecord(record) ? record : {};
+  } catch {
+    return {};
+  }
 }

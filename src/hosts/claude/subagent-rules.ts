@@ -1,12 +1,12 @@
 import type { Environment } from '../../common/environment';
 import { valueAt } from '../../config/fields';
 import type { Project } from '../../config/project';
-import type { Rule } from '../../config/rule-syntax';
-import { matchesWildcard, parseRule } from '../../config/rule-syntax';
+import { matchesWildcard, parseRule, type Rule } from '../../config/rule-syntax';
 import { coversTool } from '../../policy/rules';
 import type { ToolCall } from '../../policy/types';
+import { readSettings } from '../shared/settings-file';
 import { managedSources } from './managed-settings';
-import { permissionsOf, readSettings, settingsFiles } from './settings';
+import { permissionsOf, settingsFiles } from './settings';
 
 const SUBAGENT_TOOLS = ['Agent', 'Task'];
 

@@ -4,7 +4,7 @@ import { textAt, valueAt } from '../../config/fields';
 import { RULE_TOOLS } from '../../policy/rules';
 import type { ToolCall } from '../../policy/types';
 import { readEvent, USUAL_EVENTS, usualReply } from '../shared/hook-protocol';
-import { pathBelow } from '../shared/path-below';
+import { pathBelow } from '../shared/paths';
 import * as tools from '../shared/tool-table';
 import type { HookAdapter } from '../shared/types';
 

@@ -4,7 +4,7 @@ import { type ParseError, parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { readTextFile } from '../../common/files/json-file';
-import { filesAt } from '../shared/files-at';
+import { filesAt } from '../shared/paths';
 import { NAMES, parseOrThrow } from '../shared/worker/restrictions';
 
 const PREFIX_RULE = z.object({

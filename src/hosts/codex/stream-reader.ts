@@ -8,7 +8,7 @@ import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 const WAITS_FOR_NETWORK = /waiting for network/;
 const MAX_WAITS = 2;
 /** Makes Codex log its retries. It waits as long as the API asks, even for hours, and says so nowhere else. */
-const RETRY_LOG = 'codex_core::responses_retry=warn';
+export const RETRY_LOG = 'codex_core::responses_retry=warn';
 const LOGGED_RETRY = /responses_retry.* delay=([\d.]+)s .*http_status_code=(\d+)/;
 
 const CALLS = new Map<string, (item: unknown) => Action>([
@@ -24,11 +24,6 @@ const CALLS = new Map<string, (item: unknown) => Action>([
   ['web_search', () => ({ type: 'lookup', kind: 'remote' })],
   ['collab_tool_call', () => ({ type: 'delegate' })],
 ]);
-
-/** A value of `RUST_LOG` with the log that the reader needs. */
-export function withRetryLog(levels = 'error'): string {
-  return `${levels},${RETRY_LOG}`;
-}
 
 /** Reads `codex exec --json`, which tells an error in words alone and leaves out what subagents use. */
 export class CodexStreamReader implements StreamReader {

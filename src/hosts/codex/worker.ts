@@ -6,8 +6,8 @@ import { isRecord } from '../../common/files/json-file';
 import { ancestors, realPath } from '../../common/files/paths';
 import { textAt, valueAt } from '../../config/fields';
 import type { AgentWork } from '../../contract/agent-work';
-import { filesAt } from '../shared/files-at';
 import { TIMEOUT_SECONDS } from '../shared/hook-entries';
+import { filesAt } from '../shared/paths';
 import {
   briefedPrompt,
   grantsOf,
@@ -24,7 +24,7 @@ import type { AgentPlace, Launch, WorkerAdapter } from '../shared/worker/types';
 import { readConfig } from './config';
 import { codexFolder } from './hook';
 import { type Restrictions, readRestrictions } from './restrictions';
-import { CodexStreamReader, withRetryLog } from './stream-reader';
+import { CodexStreamReader, RETRY_LOG } from './stream-reader';
 
 type Config = Record<string, unknown>;
 
@@ -45,6 +45,7 @@ export const codexWorker: WorkerAdapter = {
 };
 
 function launch(work: AgentWork, place: AgentPlace): Launch {
+  const { RUST_LOG: logLevels = 'error' } = place.env;
   const isSandboxed = !work.isReadOnly && !work.bypassesPrompts;
   const hasRules = isSandboxed && isWorkspace(place);
   const restricting = restrictionsOf<Restrictions>(work).flatMap(({ rules }) => rules);
@@ -75,7 +76,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
     env: {
       ...withoutVariables(place.env, SESSION_VARIABLE),
       ...(home && { CODEX_HOME: home }),
-      RUST_LOG: withRetryLog(place.env.RUST_LOG),
+      RUST_LOG: `${logLevels},${RETRY_LOG}`,
     },
     input: briefedPrompt(
       isSandboxed && !hasRules ? { ...work, briefing: `${work.briefing} ${CANNOT_DELEGATE}` } : work,

@@ -1,3 +1,5 @@
+import { textAt } from '../../config/fields';
+
 const STARTED = /^<command started in background with shellId: (.+?)>/;
 const STILL_RUNNING = /<command with shellId: (.+?) is still running/;
 const ENDED = /<shellId: (.+?) completed|<command with id: (.+?) stopped>/;
@@ -36,4 +38,3 @@ export class BackgroundTasks {
     this.awaited.delete(shell);
   }
 }
-import { textAt } from '../../config/fields';

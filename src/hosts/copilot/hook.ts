@@ -3,7 +3,7 @@ import { type Environment, homeFolder } from '../../common/environment';
 import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
 import { decisionFields, readEvent, stampedCallId, USUAL_EVENTS } from '../shared/hook-protocol';
-import { pathBelow } from '../shared/path-below';
+import { pathBelow } from '../shared/paths';
 import * as tools from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 

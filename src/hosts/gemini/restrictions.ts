@@ -2,7 +2,7 @@ import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { readJsonObject, readTextFile } from '../../common/files/json-file';
 import { expandPath } from '../../common/files/paths';
-import { filesAt } from '../shared/files-at';
+import { filesAt } from '../shared/paths';
 import { NAMES, parseOrThrow } from '../shared/worker/restrictions';
 import { settingsFile } from './settings';
 

@@ -5,7 +5,7 @@ import { expandPath } from '../../common/files/paths';
 import { valueAt } from '../../config/fields';
 import type { Project } from '../../config/project';
 import type { ToolCall } from '../../policy/types';
-import { filesAt } from '../shared/files-at';
+import { filesAt } from '../shared/paths';
 
 const ADMIN_POLICIES = ['/etc/gemini-cli/policies', '/Library/Application Support/GeminiCli/policies'];
 

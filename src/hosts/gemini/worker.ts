@@ -114,12 +114,6 @@ function matchOf(grant: Grant): object[] {
   if (grant.isPrefix)
     return [grant.text ? { toolName, commandPrefix: grant.text } : { toolName, allowRedirection: true }];
   // The pattern is matched against the command as JSON, up to its closing quote.
-  return [
-    {
-      toolName,
-      commandRegex: JSON.stringify(grant.text)
-        .slice(1)
-        .replace(/[\\^$.+()[\]{}|]/g, '\\$&'),
-    },
-  ];
+  const quoted = JSON.stringify(grant.text).slice(1);
+  return [{ toolName, commandRegex: quoted.replace(/[\\^$.+()[\]{}|]/g, '\\$&') }];
 }

@@ -6,7 +6,7 @@ import type { Project } from '../../config/project';
 import { matchesWildcard } from '../../config/rule-syntax';
 import type { Action, FileAccess, ToolCall } from '../../policy/types';
 import { readEvent } from '../shared/hook-protocol';
-import { pathBelow } from '../shared/path-below';
+import { pathBelow } from '../shared/paths';
 import * as tools from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
 

@@ -44,12 +44,9 @@ export async function probeHook(host: HostName, command: string, env: Environmen
     });
     if (timedOut) return 'it took too long';
     if (exitCode === 0 && stdout.includes(PROOF_OF_DENIAL)) return undefined;
-    return oneLine(lastLine(stderr) || stdout || `it printed nothing and exited ${exitCode}`, MAX_CAUSE);
+    const lastError = stderr.trim().split('\n').at(-1);
+    return oneLine(lastError || stdout || `it printed nothing and exited ${exitCode}`, MAX_CAUSE);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
-}
-
-function lastLine(text: string): string | undefined {
-  return text.trim().split('\n').at(-1);
 }

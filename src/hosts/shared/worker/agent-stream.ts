@@ -2,9 +2,10 @@ import type { Amounts, Measure } from '../../../contract/usage';
 import { OUT_OF_REACH } from '../../../contract/wording';
 import type { ToolCall } from '../../../policy/types';
 import { type ApiFailure, endingOfFailure } from './api-failure';
-import { toolCallLine, toolResultLine } from './log-lines';
 import { mayChangeFiles, rulesForCall } from './refusals';
 import type { AgentEnding, Report } from './types';
+
+const MAX_SHOWN = 4000;
 
 export const TOKENS: Measure[] = ['input_tokens', 'output_tokens'];
 
@@ -36,7 +37,7 @@ export class AgentStream {
     if (this.openCalls.has(id)) return;
     const call = this.looseCall(tool, input);
     this.openCalls.set(id, call);
-    this.report({ type: 'log', text: toolCallLine(tool, input) });
+    this.log(`> ${tool} ${shortened(JSON.stringify(input ?? {}))}`);
     // A subagent, and the wait for one, may take as long as its task does.
     if (call.action.type !== 'delegate' && call.action.type !== 'coordinate') this.report({ type: 'tool-start', id });
   }
@@ -48,7 +49,7 @@ export class AgentStream {
     if (call?.action.type === 'edit' && result === 'done') this.report({ type: 'edited', paths: call.action.paths });
     // No rule would allow a tool that the model has made up.
     if (call && result === 'refused' && call.action.type !== 'unknown') this.refuse(call);
-    this.report({ type: 'log', text: toolResultLine(output, result !== 'done') });
+    this.log(`${result === 'done' ? '<' : '!'} ${shortened(output).trimEnd()}`);
     this.report({ type: 'tool-used', id });
     this.report({ type: 'tool-end', id });
   }
@@ -83,4 +84,11 @@ export class AgentStream {
       return { tool, action: { type: 'unknown' } };
     }
   }
+}
+
+// Cut at a line's or word's end: half a secret would no longer be recognised and masked.
+function shortened(text: string): string {
+  if (text.length <= MAX_SHOWN) return text;
+  const start = text.slice(0, MAX_SHOWN);
+  return `${start.slice(0, Math.max(start.lastIndexOf(' '), start.lastIndexOf('\n'), 0))} …`;
 }

@@ -6,7 +6,7 @@ import { writeTextFile } from '../../../common/files/write-file';
 import { parseRule } from '../../../config/rule-syntax';
 import type { AgentWork } from '../../../contract/agent-work';
 import { RULE_TOOLS } from '../../../policy/rules';
-import { pathBelow } from '../path-below';
+import { pathBelow } from '../paths';
 import type { AgentPlace } from './types';
 
 /** Every agent may delegate, and follow the jobs that it has made. */

@@ -1,5 +1,12 @@
 import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import { isInside, realPath } from '../../common/files/paths';
+
+/** A path from `folder` down, with `/` and links followed; empty if it lies elsewhere. */
+export function pathBelow(folder: string, path: string): string {
+  const [top, real] = [realPath(folder), realPath(path)];
+  return isInside(real, top) ? relative(top, real).replaceAll('\\', '/') : '';
+}
 
 /** A folder's files of one kind, or the path itself if it is such a file. */
 export function filesAt(path: string, extension: string): string[] {
