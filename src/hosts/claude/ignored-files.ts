@@ -1,5 +1,6 @@
 import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative } from 'node:path';
+import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import { UserError } from '../../common/errors';
 import { isInside } from '../../common/files/paths';
 import { ignoredAmong } from '../../common/git';
@@ -9,7 +10,6 @@ import { mapHandlers, PROJECT_VARIABLE } from './local-hooks';
 type IgnoredFiles = NonNullable<LocalSetup['ignoredFiles']>;
 
 const LOCAL_NOTES = 'CLAUDE.local.md';
-const WORD = /(?:"[^"]*"|'[^']*'|[^\s"';|&<>()])+/g;
 const SCRIPT_NAME = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|jq|awk)$/;
 
 /**
@@ -54,9 +54,16 @@ function wordsOf(hooks: unknown[]): string[] {
   const words: string[] = [];
   mapHandlers(hooks, (handler) => {
     const { command, args } = handler;
-    const unquoted = (String(command).match(WORD) ?? []).map((word) => word.replace(/["']/g, ''));
-    words.push(...(Array.isArray(args) ? [command, ...args].map(String) : unquoted));
+    words.push(...(Array.isArray(args) ? [command, ...args].map(String) : wordsIn(parse(String(command)))));
     return handler;
   });
   return words.map((word) => word.replace(PROJECT_VARIABLE, '.'));
+}
+
+function wordsIn(node: SyntaxNode): string[] {
+  // A here-document may be a script in any language, so its quoted strings count as well as its shell words.
+  if (node.type === 'HereDocBody') return [...wordsIn(parse(node.text)), ...node.text.split(/["']/)];
+  const words = node.type === 'Word' ? [node.value] : [];
+  forEachChild(node, (child) => void words.push(...wordsIn(child)));
+  return words;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { ignoredFilesOf } from '../../../src/hosts/claude/ignored-files';
 import { bash, prompts, withClaude, write } from '../../support/agents';
 import { delegateTasks } from '../../support/jobs';
 import { newPerson } from '../../support/person';
@@ -64,4 +65,19 @@ test("guards of every settings file hold in a workspace, and don't write in the 
   person.write('pkg/file', '');
   const { stdout } = await person.cli(['delegate', 'a request for @@inner', '--json'], { cwd: person.path('pkg') });
   expect(JSON.parse(stdout).code).toBe('permission_denied');
+});
+
+test.each([
+  '"$CLAUDE_PROJECT_DIR"/my\\ guard.sh; exit',
+  'verdict="$(sh "my guard.sh")"',
+  "# don't skip\nsh 'my guard.sh' # it's needed",
+  'GUARD="my guard.sh"; sh "$GUARD"',
+  'sh <"my guard.sh"',
+  'sh <<END\n"./my guard.sh"\nEND',
+  "python3 - <<'END'\nexec(open('my guard.sh').read())\nEND",
+])('an ignored script is found however a hook names it: %j', (command) => {
+  const person = newPerson();
+  person.write('.gitignore', '*.sh\n');
+  person.write('my guard.sh', 'exit 2');
+  expect(ignoredFilesOf(person.path('.'), '', [{ command }])).toMatchObject([{ path: 'my guard.sh', isNeeded: true }]);
 });
