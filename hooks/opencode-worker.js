@@ -1,6 +1,6 @@
-// The plugin of a job's OpenCode worker. It adds the job's grants to the person's rules, which only OpenCode can
-// resolve, and writes to the stream what that leaves out: a call's start, retries, and the steps of subagents.
-// It also lets a command that starts a server return.
+// The plugin for a job's OpenCode worker. It adds the job's grants to the person's rules, once OpenCode has resolved
+// those. It prints what OpenCode's stream leaves out: the start of a call, retries, and the steps of subagents. And it
+// lets a command that starts a background process return.
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -56,7 +56,7 @@ function asPatterns(rule) {
   return typeof rule === 'string' ? { '*': rule } : { ...rule };
 }
 
-// The last match counts. A grant answers only a general "ask", and goes before the person's narrower rules.
+// The last matching rule wins. A grant replaces only a general "ask", and goes before the person's narrower rules.
 function grant(rules, tool, patterns) {
   const own = Object.entries(asPatterns(rules[tool]));
   const general = own.findIndex(([pattern]) => pattern === '*');

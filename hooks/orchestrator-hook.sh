@@ -3,7 +3,7 @@
 # Carries one hook call to the resident process or, failing that, to a Node process of its own. It decides nothing,
 # always exits 0 and runs on bash 3.2. NOTICE is the reply for when Node cannot run the hook.
 # src/hook/resident/protocol.ts has the other end.
-# Its variables start with `_`, so that none is exported by having the name of one of the caller's.
+# Its variables start with `_`, so that none overwrites a variable that the caller has exported.
 
 _host=$1 _node=$2 _id=$$-$RANDOM-$RANDOM-$EPOCHREALTIME _head='' _spool=''
 _state=${ORCHESTRATOR_HOME:-${XDG_STATE_HOME:-$HOME/.local/state}/orchestrator}
@@ -22,7 +22,7 @@ read_payload() {
   cat >>"$_spool"
 }
 
-# Talks on descriptor 3. No byte of the call leaves until the other side has shown the resident's secret.
+# Sends the call on descriptor 3 and prints the reply. The call is sent only after the resident has shown its secret.
 exchange() {
   local _proof _prefix _name _verb _length _reply _exactly=-n _names='' _variables=()
   printf '%s\0' "$_ours" >&3 && read -r -t 1 -n 64 _proof <&3 && [[ $_proof == "$_theirs" ]] || return
@@ -32,30 +32,30 @@ exchange() {
   done
   printf '%s\0' "$_host" "$_id" "$PWD" "$_spool" "$_head" "${#_variables[@]}" "${_variables[@]}" >&3 || return
   IFS=' ' read -r -t 2 _verb _length <&3 || return
-  # It lives, so none needs starting.
+  # A resident process is running, so the cold path must not start another.
   _address=''
   [[ $_verb == answer ]] || return
   [[ $_length == 0 ]] && return
-  # The reply came with its first line. A time limit would cost system calls for each byte.
+  # The reply arrived together with its first line, so no time limit is needed. One would cost system calls per byte.
   ((BASH_VERSINFO[0] >= 5)) && _exactly=-N
   IFS= read -r -d '' "$_exactly" "$_length" _reply <&3 && printf '%s\n' "$_reply"
 }
 
 ask_resident() {
   local _pid _port _ours _theirs _prefixes LC_ALL=C
-  # Connecting has no time limit, so it is tried only while the process lives.
+  # Bash cannot time out a connection attempt, so first check that the resident process is alive.
   [[ -O $_address ]] && IFS=' ' read -r _pid _port _ours _theirs _prefixes <"$_address" &&
     [[ $_prefixes && $_prefixes != *[^A-Z_\ ]* ]] && kill -0 "$_pid" &&
     read_payload && exchange 3<>"/dev/tcp/127.0.0.1/$_port"
 }
 
-# On the Node that installed the hook or, once that is gone, on the one in PATH.
+# Runs the hook on the Node that installed it or, if that is gone, on the Node in PATH.
 run_node() {
   [[ -x $_node ]] || _node=node
   "$_node" "${BASH_SOURCE[0]%/*}/../bin/orchestrator.js" hook --host "$_host" "$@"
 }
 
-# Node reads what was taken from standard input, and then the rest on descriptor 3.
+# Node gets the part of the payload that was already read on standard input, and the rest on descriptor 3.
 take_cold_path() {
   if [[ $_spool ]]; then
     rm -f "$_spool"

@@ -12,7 +12,7 @@ export interface Entries {
 
 const QUOTED_SCALAR = /^\s*(?:true|false|-?(?:0|[1-9]\d*)(?:\.\d+)?)\s*$/;
 
-/** Reads a settings file. A bad entry costs only itself. Throws if the file is not a JSON object. */
+/** Reads a settings file, and leaves out only its invalid entries. Throws if the file is not a JSON object. */
 export function readEntries(file: string): Entries {
   const { $schema: _editorHint, ...content } = readJsonObject(file);
   const entries: Entries = { values: new Map(), unknownKeys: [], invalid: [] };
@@ -39,7 +39,8 @@ function addEntry({ values, invalid }: Entries, key: string, schema: z.core.$Zod
   if (result.success) return void values.set(key, result.data);
   const { issues } = result.error;
   invalid.push(...issues.map((issue) => ({ key, fault: describeFault(key, value, issue) })));
-  // Each rule stands alone, so the others still hold. In a list of numbers, an item's position is its meaning.
+  // Keep the valid items of a list of rules. That is wrong for `workers_by_depth`, where an item's position is its
+  // depth.
   if (!Array.isArray(value) || key === 'workers_by_depth') return;
   const badItems = new Set(issues.map((issue) => issue.path[0]));
   const goodItems = value.filter((_, index) => !badItems.has(index));

@@ -7,18 +7,19 @@ import type { RuleList } from './rule-syntax';
 export interface SettingsFile {
   layer: 'user' | 'team' | 'project';
   file: string;
-  /** Where the relative paths in its rules start, in the main checkout. */
+  /** The folder, in the main checkout, that relative paths in the file's rules start from. */
   folder: string;
 }
 
-/** The positions in `settingsFiles` of the files that hold each rule, by `rules.LIST RULE`. */
+/** The `folder` of each file that holds a rule, by the key `rules.LIST RULE`. */
 export type RuleOrigins = Record<string, number[]>;
 
+/** The file with the person's settings for all projects. */
 export function userFile(env: Environment): string {
   return join(settingsFolder(env), 'config.json');
 }
 
-/** The files that a project's settings come from, lowest first. */
+/** The files that a project's settings come from. A later file overrides an earlier one. */
 export function settingsFiles(project: Project, env: Environment): SettingsFile[] {
   return [
     { layer: 'user', file: userFile(env), folder: project.root },
@@ -27,7 +28,7 @@ export function settingsFiles(project: Project, env: Environment): SettingsFile[
   ];
 }
 
-/** Tells where a rule's relative path starts. A rule from none of the files starts at the project. */
+/** Makes a function that gives the folders where a rule's relative path starts. The default is the project's. */
 export function ruleFolderFinder(
   project: Project,
   files: SettingsFile[],

@@ -11,7 +11,7 @@ export function settingsFolder(env: Environment): string {
   return ownFolder(env, env.XDG_CONFIG_HOME || join(homeFolder(env), '.config'));
 }
 
-/** `path` mirrored under `folder`: a name of its own for each project, with no hashing on the hook's path. */
+/** An absolute `path` repeated below `folder`: a unique place that needs no hash, which would slow the hook. */
 export function mirrored(folder: string, path: string): string {
   return join(folder, path.replace(/^([A-Za-z]):/, '$1'));
 }

@@ -1,12 +1,12 @@
 /** What the settings, the policy and the launcher must know of a host. All else about it is in `src/hosts/NAME/`. */
 interface HostFacts {
-  /** Its name for people. */
+  /** The host's name in messages. */
   title: string;
   program: string;
   npmPackage: string;
-  /** How its own variables' names start. The launcher passes these variables to the resident process. */
+  /** The prefix of the host's environment variables. The launcher passes these variables to the resident process. */
   variablePrefix: string;
-  /** The variables that change which settings it reads. */
+  /** The variables that change which settings the host reads. */
   settingsVariables: RegExp;
 }
 

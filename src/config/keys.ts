@@ -17,7 +17,7 @@ export function parseSetting(key: string, value: unknown): unknown {
   throw new UserError(describeFault(key, value, result.error.issues[0]));
 }
 
-/** Names a setting, or the item of its list, and says what is wrong with it. */
+/** An error message that names the setting, or the item of its list, and says what is wrong. */
 export function describeFault(key: string, value: unknown, issue: z.core.$ZodIssue | undefined): string {
   const index = issue?.path[0];
   if (!Array.isArray(value) || typeof index !== 'number') return `${key}: ${issue?.message}`;
@@ -28,7 +28,7 @@ export function isListSetting(key: string): boolean {
   return z.safeParse(schemaOf(key), []).success;
 }
 
-/** Reads a value from a command line: as JSON, as plain text, or as the one item of a list. */
+/** Parses a value typed on a command line: as JSON, as plain text, or as a list with that single item. */
 export function parseTypedSetting(key: string, typed: string): unknown {
   const schema = schemaOf(key);
   const asJson = jsonOrText(typed);
@@ -46,6 +46,7 @@ function jsonOrText(typed: string): unknown {
   }
 }
 
+/** The schema of a setting. Throws if there is no such setting. */
 export function schemaOf(key: string): z.core.$ZodType {
   const schema = SETTING_SCHEMAS.get(key);
   if (schema) return schema;
@@ -57,20 +58,20 @@ export function isGroup(key: string): boolean {
   return [...SETTING_SCHEMAS.keys()].some((leaf) => leaf.startsWith(`${key}.`));
 }
 
-/** Sets the value at a dotted key, making its group if need be. */
+/** Sets the value at a dotted key, and creates its group if that is missing. */
 export function setValueAt(settings: Record<string, unknown>, key: string, value: unknown): void {
   const [first = key, second] = key.split('.');
   const group = settings[first];
   settings[first] = second === undefined ? value : { ...(isRecord(group) ? group : {}), [second]: value };
 }
 
-/** How far the team's file is believed: a cloned repository is not trusted. */
+/** Whether the team's file, which may come with a clone, may set a key freely, only lower it, or not set it. */
 export function teamTrust(key: string): 'full' | 'lower' | 'none' {
   if (LIMITS.has(key) || key === 'workers_by_depth') return 'lower';
   return isPolicyKey(key) ? 'full' : 'none';
 }
 
-/** Whether a key or a group is about the hook's policy, and so has no bearing on jobs. */
+/** Whether a key or a group belongs to the hook's policy, and so does not affect jobs. */
 export function isPolicyKey(key: string): boolean {
   return /^(?:enabled|level|thresholds|rules)(?:\.|$)/.test(key);
 }

@@ -7,7 +7,7 @@ import { isPolicyKey, setValueAt, teamTrust } from './keys';
 import { type Project, personalFile, teamFile } from './project';
 import { type Settings, settingsSchema } from './schema';
 
-/** The settings files, lowest first. */
+/** The layers of settings. A later layer overrides an earlier one. */
 export const LAYERS = ['user', 'team', 'project'] as const;
 export type Layer = (typeof LAYERS)[number];
 
@@ -15,7 +15,7 @@ export type Layer = (typeof LAYERS)[number];
 export interface SettingsProblem {
   /** Names the file and the key, and says what is wrong. */
   cause: string;
-  /** An unknown key may be a newer version's, and is no fault. */
+  /** What was ignored. An unknown key may come from a newer version, so it is not an error. */
   leftOut: 'file' | 'entry' | 'unknown key';
   /** Whether what was left out may be a limit or a permission of jobs. */
   affectsJobs: boolean;
@@ -27,16 +27,17 @@ export interface LoadedSettings {
   sources: Map<string, Layer[]>;
   ruleOrigins: RuleOrigins;
   problems: SettingsProblem[];
-  /** Keys of the team's file that are not taken from there. */
+  /** Keys in the team's file that were ignored, because a team may not set or raise them. */
   untrusted: string[];
 }
 
+/** The file that a layer's settings are written to. */
 export function layerFile(layer: Layer, project: Project, env: Environment): string {
   if (layer === 'user') return userFile(env);
   return layer === 'team' ? teamFile(project) : personalFile(project.root, env);
 }
 
-/** Reads and merges the layers. What is invalid is left out and reported; it never throws. */
+/** Reads and merges the layers. Never throws: anything invalid is left out and listed in `problems`. */
 export function loadSettings(project: Project, env: Environment): LoadedSettings {
   const loaded: LoadedSettings = {
     settings: settingsSchema.parse({}),
@@ -61,7 +62,7 @@ export function loadSettings(project: Project, env: Environment): LoadedSettings
   return loaded;
 }
 
-/** A problem in a sentence, with its consequence. */
+/** A problem as one sentence, which also says what is ignored. */
 export function describeProblem({ cause, leftOut }: SettingsProblem): string {
   return leftOut === 'unknown key' ? `${cause} is ignored` : `${cause}; that ${leftOut} is ignored`;
 }

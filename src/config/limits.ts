@@ -1,4 +1,4 @@
-/** A numeric limit of jobs. One row gives its setting, its API field and its flag. */
+/** A numeric limit on jobs. Its setting, its API field and its flag are all generated from this. */
 export interface Limit {
   flag: string;
   help: string;
@@ -67,5 +67,5 @@ export function rangeError({ min, max, isFractional }: Pick<Limit, 'min' | 'max'
   return `expected a ${isFractional ? '' : 'whole '}number from ${min} to ${max}`;
 }
 
-/** No real path is longer. */
+/** The longest path that a system accepts. */
 export const MAX_PATH_LENGTH = 4096;

@@ -8,18 +8,18 @@ import { MAX_PATH_LENGTH } from './limits';
 export interface Project {
   /** The project's identity: its folder in the main checkout. */
   root: string;
-  /** The same folder in the worktree that the caller is in. */
+  /** The project's folder in the worktree that the caller is in. */
   checkout: string;
-  /** The folder with the team's file that is nearest to the caller. */
+  /** The nearest folder, from the caller upwards, that has a team's settings file. */
   team?: Project;
   /** The caller's repository, if that lies below the project and has no settings of its own. */
   innerRepository?: string;
 }
 
 /**
- * The nearest folder of the repository that has the person's settings, else the team's. A repository with neither
- * belongs to the project around it, unless `withinRepository` is set or there is none. A repository at home,
- * as for dotfiles, doesn't take in the folders below it.
+ * Finds the project of `cwd`: the nearest folder in its repository with personal settings or, failing that, with a
+ * team's file. A repository with neither belongs to the project that contains it, unless `withinRepository` is set;
+ * otherwise it is a project itself. A repository in the home folder, as for dotfiles, does not include its subfolders.
  */
 export function findProject(cwd: string, env: Environment, { withinRepository = false } = {}): Project {
   const start = realPath(cwd).slice(0, MAX_PATH_LENGTH);
@@ -29,24 +29,24 @@ export function findProject(cwd: string, env: Environment, { withinRepository = 
   const withSettings = (roots: string[]): Project | undefined => {
     const candidates = roots.map((root) => ({ root, checkout: moved(root, mainTop, top) }));
     const team = candidates.find((candidate) => existsSync(teamFile(candidate)));
-    // The person's comes first, so that no file in a clone can hide it.
+    // Personal settings come first, so that a file in a cloned repository cannot hide them.
     const found = candidates.find(({ root }) => existsSync(personalFile(root, env))) ?? team;
     return found && { ...found, team };
   };
-  if (!top || !mainTop) return withSettings([start, ...foldersAround(start, env)]) ?? { root: start, checkout: start };
+  if (!top || !mainTop) return withSettings([start, ...foldersAbove(start, env)]) ?? { root: start, checkout: start };
   const within = withSettings(ancestors(moved(start, top, mainTop)).filter((folder) => isInside(folder, mainTop)));
   if (within) return within;
-  const around = withinRepository ? undefined : withSettings(foldersAround(mainTop, env));
+  const around = withinRepository ? undefined : withSettings(foldersAbove(mainTop, env));
   return around ? { ...around, innerRepository: top } : { root: mainTop, checkout: top };
 }
 
-/** The tops of the git worktree that a real path lies in and of its main checkout. */
+/** The top folder of the git worktree that contains a real path, and the top folder of its main checkout. */
 export function worktreeOf(folder: string): { top?: string; mainTop?: string } {
   const top = repositoryTop(folder);
   return { top, mainTop: top && mainCheckout(top) };
 }
 
-/** One of the settings' folders, in the worktree that the caller is in. */
+/** Translates a folder of the main checkout to the worktree that the caller is in. */
 export function inCheckout(folder: string, { root, checkout }: Project): string {
   if (folder === root) return checkout;
   if (root === checkout) return folder;
@@ -54,7 +54,7 @@ export function inCheckout(folder: string, { root, checkout }: Project): string 
   return moved(folder, mainTop, top);
 }
 
-/** The top of the git worktree that a real path lies in. */
+/** The top folder of the git worktree that contains a real path. */
 export function repositoryTop(folder: string): string | undefined {
   return ancestors(existingPart(folder)).find((each) => existsSync(join(each, '.git')));
 }
@@ -64,19 +64,19 @@ export function isHome({ root }: Project, env: Environment): boolean {
   return root === realHome(env);
 }
 
-/** The person's settings for this project, outside the repository. */
+/** The file with the person's settings for the project at `root`. It is kept outside the repository. */
 export function personalFile(root: string, env: Environment): string {
   return join(mirrored(join(settingsFolder(env), 'projects'), root), 'config.json');
 }
 
-/** The person's settings for the folders around the project, which hold in it too, and then for the project itself. */
+/** The personal settings files that apply to a project: those of the folders that contain it, then its own. */
 export function personalFiles({ root }: Project, env: Environment): { file: string; folder: string }[] {
   const of = (folder: string): { file: string; folder: string } => ({ file: personalFile(folder, env), folder });
-  const around = foldersAround(root, env).map(of);
+  const around = foldersAbove(root, env).map(of);
   return [...around.filter(({ file }) => existsSync(file)).reverse(), of(root)];
 }
 
-/** The team's settings: the worktree's own copy if it has one. */
+/** The team's settings file. A worktree that lacks a copy uses the main checkout's. */
 export function teamFile(project: Project): string {
   const { root, checkout } = project.team ?? project;
   const inFolder = (folder: string): string => join(folder, '.orchestrator', 'config.json');
@@ -84,14 +84,11 @@ export function teamFile(project: Project): string {
   return inFolder(onlyInMain ? root : checkout);
 }
 
-/**
- * The team's files that hold in a project, outermost first. A repository inside another project keeps that project's
- * file, under its own.
- */
+/** The team's files that apply to a project: those of the projects that contain its repository, then its own. */
 export function teamFiles(project: Project, env: Environment): { file: string; folder: string }[] {
   const { root } = project.team ?? project;
   const top = repositoryTop(root);
-  const around = top ? foldersAround(top, env).map((folder) => ({ root: folder, checkout: folder })) : [];
+  const around = top ? foldersAbove(top, env).map((folder) => ({ root: folder, checkout: folder })) : [];
   const outer = around.find((candidate) => existsSync(teamFile(candidate)));
   return [...(outer ? teamFiles(outer, env) : []), { file: teamFile(project), folder: root }];
 }
@@ -100,8 +97,8 @@ function realHome(env: Environment): string {
   return realPath(homeFolder(env));
 }
 
-// Nearest first. They stop short of home, which would otherwise make one project of all the person's work.
-function foldersAround(folder: string, env: Environment): string[] {
+// The folders above `folder`, nearest first. Home is left out, as it would make all the person's work one project.
+function foldersAbove(folder: string, env: Environment): string[] {
   const folders = ancestors(folder);
   const home = folders.indexOf(realHome(env));
   return folders.slice(1, home < 0 ? undefined : home);

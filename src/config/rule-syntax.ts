@@ -7,17 +7,18 @@ export interface Rule {
   pattern?: string;
 }
 
-/** Undoes what a web page does to text: no-break and other wide spaces become plain, and invisible marks go. */
+/** Cleans text that was copied from a web page: special spaces become plain ones, and invisible marks are removed. */
 export function withPlainSpaces(text: string): string {
   return text.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ').replace(/[\u00ad\u200b\u2060\ufeff]/g, '');
 }
 
+/** Splits a rule into its tool and pattern. The tool of a malformed rule is empty. */
 export function parseRule(text: string): Rule {
   const [, tool = '', pattern] = RULE_SYNTAX.exec(text) ?? [];
   return { text, tool, pattern };
 }
 
-/** Matches with `*` for any text. It never backtracks, since a cloned repository chooses the pattern. */
+/** Matches with `*` for any text. It never backtracks, so a cloned repository's pattern cannot stall the hook. */
 export function matchesWildcard(pattern: string, text: string): boolean {
   const [first = '', ...rest] = pattern.split('*');
   const last = rest.pop();

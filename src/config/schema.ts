@@ -7,7 +7,7 @@ import { RULE_SYNTAX, withPlainSpaces } from './rule-syntax';
 export const LEVELS = ['guidance', 'moderate', 'strict'] as const;
 export type Level = (typeof LEVELS)[number];
 
-/** One of a few words, in any case. */
+/** A schema for one of the given words, in upper or lower case. */
 function choice<const Words extends readonly [string, ...string[]]>(words: Words) {
   return z.pipe(
     z.transform((value: unknown) => (typeof value === 'string' ? value.trim().toLowerCase() : value)),

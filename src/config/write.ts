@@ -8,7 +8,7 @@ import { parseSetting, teamTrust } from './keys';
 import { type Layer, layerFile } from './layers';
 import type { Project } from './project';
 
-/** Writes values by dotted key into one layer (`undefined` removes a key), all or none, and gives its file. */
+/** Writes all the values by dotted key, or none if any is invalid. `undefined` removes a key. Returns the file. */
 export function writeSettings(
   layer: Layer,
   project: Project,
@@ -19,7 +19,7 @@ export function writeSettings(
   return editLayer(layer, project, env, checked);
 }
 
-/** Adds items to a list in one layer, and gives its file. The list keeps even its invalid items. */
+/** Adds items to a list in one layer, and returns the layer's file. Items already there stay, even invalid ones. */
 export function addToSetting(layer: Layer, project: Project, env: Environment, key: string, items: unknown[]): string {
   checkedValue(layer, key, items);
   const content = readLayerToChange(layer, project, env);
@@ -27,7 +27,7 @@ export function addToSetting(layer: Layer, project: Project, env: Environment, k
   return editLayer(layer, project, env, [[key, [...new Set([...present, ...items])]]]);
 }
 
-/** One layer's content. Throws if its file cannot be parsed, since writing it would lose what the person meant. */
+/** One layer's content. Throws if its file cannot be parsed, because overwriting it would lose settings. */
 export function readLayerToChange(layer: Layer, project: Project, env: Environment): Record<string, unknown> {
   try {
     return readJsonObject(layerFile(layer, project, env));
@@ -56,7 +56,7 @@ function checkedValue(layer: Layer, key: string, value: unknown): unknown {
 
 function withValue(text: string, file: string, key: string, value: unknown): string {
   const content = parseJsonObject(text, file);
-  // A file may spell a key with its dot; editing the nested one would leave two.
+  // A file may have the key written flat, as "a.b". Adding the nested form would set it twice.
   if (key in content) return editJson(text, [key], value);
   if (value === undefined && valueAt(content, ...key.split('.')) === undefined) return text;
   const [group = key, name] = key.split('.');

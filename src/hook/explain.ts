@@ -15,14 +15,14 @@ interface Described {
   reason: string;
 }
 
-/** A call's class and why, part by part. */
+/** A call's class and the reason for it, for the whole call and for each part. */
 export interface Explanation extends Described {
   parts: (Described & { text: string; allow_rule?: string })[];
 }
 
 const MAIN_AGENT: Caller = { isSubagent: false, acceptsEdits: false };
 
-/** Classes a shell line as the hook would for a main agent in `cwd`. */
+/** Classifies a shell line as the hook would for a main agent in `cwd`. */
 export function explainCommandLine(host: HostName, command: string, cwd: string, env: Environment): Explanation {
   return explain(
     host,
@@ -33,7 +33,7 @@ export function explainCommandLine(host: HostName, command: string, cwd: string,
   );
 }
 
-/** Classes a hook payload. Throws if it is malformed. */
+/** Classifies a hook payload. Throws if it is malformed. */
 export function explainPayload(named: HostName, payload: string, cwd: string, env: Environment): Explanation {
   const { host, event } = readPayload(named, Buffer.from(payload), env);
   if (event?.type !== 'tool-call') return { class: 'allowed', reason: 'is not a tool call of this host', parts: [] };
@@ -42,7 +42,7 @@ export function explainPayload(named: HostName, payload: string, cwd: string, en
 
 function explain(host: HostName, caller: Caller, call: ToolCall, cwd: string, env: Environment): Explanation {
   const situation = situationOf(host, caller, cwd, env);
-  // The payload alone says who calls: whoever asks may be a worker itself.
+  // Ignore the environment here: `explain` may itself be run by a worker, and only the payload's caller matters.
   if (roleOf(caller, situation.settings, {}) !== 'main agent')
     return { class: 'allowed', reason: "is a worker's call", parts: [] };
   const { decisive, findings } = classify(call, situation);

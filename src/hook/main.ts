@@ -7,7 +7,7 @@ import { DEFAULT_HOST, type HostName, isHostName } from '../config/hosts';
 import { MARKER_VARIABLE } from '../contract/marker';
 import { HOOK_ADAPTERS } from '../hosts/hook-adapters';
 import { answerCall, noticeOf } from './call/answer-call';
-import { leaveHistory } from './call/history-access';
+import { closeHistoryIfLogIsLong } from './call/history-access';
 import { type HookCall, type HookRequest, readCall } from './call/read-call';
 import { readInput } from './read-input';
 
@@ -23,7 +23,7 @@ const STDOUT = 1;
 // The launcher passes what it has already read on standard input, and the rest of the host's stream here.
 const REST_OF_INPUT = 3;
 
-/** Runs `orchestrator hook` as hosts call it. Gives false for any other command line, which is the CLI's to parse. */
+/** Runs `orchestrator hook` as hosts call it. Returns false for other command lines, which the CLI must parse. */
 export function run([, flag = '--host', host = DEFAULT_HOST, ...rest]: string[]): boolean {
   const [launched, id = '', addressFile = ''] = rest;
   const launch = launched === '--launched' ? { id, addressFile } : undefined;
@@ -38,7 +38,7 @@ export async function answerOnStdio(host: HostName, launch?: Launch): Promise<vo
   const id = launch?.id ?? `${process.pid}-${Date.now()}`;
   const { reply, call } = await replyTo({ host, payload, env: process.env, cwd: '.', id });
   if (reply) writeSync(STDOUT, `${reply}\n`);
-  leaveHistory();
+  closeHistoryIfLogIsLong();
   if (launch?.addressFile && wantsResident(launch.addressFile, call)) {
     // Without a resident process, the next call is only slower.
     await (await import('./resident/start')).startResident(launch.addressFile).catch(() => {});
@@ -56,7 +56,8 @@ export async function replyTo(request: HookRequest): Promise<{ reply: string; ca
   }
 }
 
-// A resident process that started inside a job would end with the job. A project that isn't enabled must create no folder.
+// Never start a resident process inside a job, where it would be ended with the job. In a project that isn't enabled,
+// start one only if its folder already exists, so that the hook creates nothing.
 function wantsResident(addressFile: string, call?: HookCall): boolean {
   if (call?.role === "job's agent" || process.env[MARKER_VARIABLE]) return false;
   return call?.situation.settings.enabled || existsSync(dirname(addressFile));

@@ -2,14 +2,14 @@ import { readSync } from 'node:fs';
 import { codeOf } from '../common/errors';
 import { MAX_PAYLOAD_BYTES } from './call/read-call';
 
-// Memory costs nothing until it is written to, so the buffer grows in few steps: to 2 MiB, then 64.
+// Memory is free until it is written to, so the buffer grows in two large steps: to 2 MiB, then to 64 MiB.
 const FIRST_BUFFER_BYTES = 64 * 1024;
 const BUFFER_GROWTH = 32;
 const EMPTY_PIPE_WAIT_MS = 1;
 
 /**
- * Reads descriptors to their ends, one after the other, without Node's streams, which take milliseconds to load. Input
- * past the limit is read and dropped: a host whose write fails may take that for a crash.
+ * Reads each descriptor to its end, without Node's streams, which take milliseconds to load. Input past the limit is
+ * read and dropped, because a host whose write fails may conclude that the hook crashed.
  */
 export function readInput(descriptors: number[]): Buffer {
   let buffer = Buffer.allocUnsafeSlow(FIRST_BUFFER_BYTES);

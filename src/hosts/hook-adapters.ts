@@ -6,7 +6,7 @@ import { geminiHook } from './gemini/hook';
 import { opencodeHook } from './opencode/hook';
 import type { HookAdapter } from './shared/types';
 
-/** The hosts. Only what a hook call needs is listed here, to keep its bundle small. */
+/** How each host talks to the hook. Installing and workers have separate lists, to keep the hook's bundle small. */
 export const HOOK_ADAPTERS = {
   claude: claudeHook,
   codex: codexHook,

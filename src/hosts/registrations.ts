@@ -6,6 +6,7 @@ import { geminiRegistration } from './gemini/registration';
 import { opencodeRegistration } from './opencode/registration';
 import type { Registration } from './shared/types';
 
+/** How the hook is installed and checked on each host. */
 export const REGISTRATIONS: Record<HostName, Registration> = {
   claude: claudeRegistration,
   codex: codexRegistration,

@@ -8,6 +8,7 @@ import { geminiWorker } from './gemini/worker';
 import { opencodeWorker } from './opencode/worker';
 import type { WorkerAdapter } from './shared/worker/types';
 
+/** How each host runs as a job's worker. */
 export const WORKER_ADAPTERS: Record<HostName, WorkerAdapter> = {
   claude: claudeWorker,
   codex: codexWorker,

@@ -11,7 +11,7 @@ import { isBreakerOpen, liveViolations, NEW_SESSION, turnLevel } from '../policy
 /** What a status line shows. */
 export interface Glance {
   enabled: boolean;
-  /** Whether the hook is registered, and nothing is seen to keep the host from running it. */
+  /** Whether the hook is registered, with no known fault that keeps the host from running it. */
   hook_on: boolean;
   level: Level;
   violations: number;
@@ -22,7 +22,7 @@ export interface Glance {
   has_fault: boolean;
 }
 
-/** The state of a session or, without an id, of the project's latest. It starts and creates nothing. */
+/** The state of a session or, without an id, of the project's latest session. Starts no process and creates no file. */
 export function glanceAt(cwd: string, sessionId: string | undefined, env: Environment): Glance {
   let hasFault = false;
   const attempt = <Result>(read: () => Result): Result | undefined => {
@@ -37,7 +37,7 @@ export function glanceAt(cwd: string, sessionId: string | undefined, env: Enviro
   const findSession = (history: History) =>
     sessionId === undefined ? history.sessionsOf(here, { limit: 1 })[0] : history.session(sessionId);
   const session = attempt(() => withExistingHistory(env, findSession));
-  // As in the hook, a session stays with its project wherever it goes.
+  // As in the hook, a session stays in its project even if it changes folder.
   const project = session && session.project.root !== here.root ? session.project : here;
   const { settings, problems } = loadSettings(project, env);
   const state = (settings.enabled && session?.state) || NEW_SESSION;

@@ -26,12 +26,12 @@ export interface LogEntry extends Pick<CallRecord, AsStored | 'count' | 'message
 
 export interface LogQuery {
   project: Project;
-  /** A session's id or its start, in place of the whole project. */
+  /** A session's id, or a prefix of it, to show instead of the whole project. */
   session?: string;
   limit: number;
 }
 
-/** Reads the latest decisions, and on each later reading those that were made since. */
+/** Reads the latest decisions first, and on each later call the decisions made since. */
 export class LogReader {
   private lastId?: number;
   private sessionId?: string;
@@ -43,7 +43,7 @@ export class LogReader {
     return this.query.session === undefined || this.sessionId !== undefined;
   }
 
-  /** With no history yet, every call to come is new. */
+  /** Use instead of `read` while there is no history, so that the next `read` returns every call. */
   skip(): LogEntry[] {
     this.lastId = 0;
     return [];

@@ -6,7 +6,7 @@ import { localTime } from './time';
 
 export interface Stats {
   totals: Counts;
-  /** The person's own days, oldest first. One without calls is left out. */
+  /** Days in the person's time zone, oldest first. A day without calls is left out. */
   days: ({ date: string } & Counts)[];
   most_denied: DeniedCalls[];
 }
@@ -17,7 +17,7 @@ export const NO_STATS: Stats = {
   most_denied: [],
 };
 
-/** What the hook has seen in a project, today and on the days before. */
+/** The hook's counts for a project over the last `dayCount` days, including today. */
 export function statsOf(history: History, project: Project, dayCount: number): Stats {
   const now = new Date();
   const midnight = (day: number): number =>

@@ -24,7 +24,7 @@ export async function answerCall(call: HookCall): Promise<Answer> {
     if (denial) return denial;
   }
   if (role !== 'main agent') {
-    // A job's agent runs outside any enabled project, and still must not change the person's settings.
+    // A job's agent is checked even where the hook is not enabled, because it must not change the person's settings.
     const isWatched = situation.settings.enabled || role === "job's agent";
     return isWatched && event.type === 'tool-call' ? judgeDelegatedCall(call, event.call) : PASS;
   }

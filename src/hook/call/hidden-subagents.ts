@@ -6,23 +6,24 @@ import type { ToolCall } from '../../policy/types';
 import type { HookCall } from './read-call';
 import { updateSession } from './update-session';
 
-// For a host whose subagents' calls look like the main agent's, and whose model hears advice only after a call.
+// Support for a host, such as Gemini, whose subagents' calls look like the main agent's, and whose model can be given
+// advice only after a call.
 
-/** The settings that hold on a host. Where a call may be a worker's, only a session that delegates to jobs is held. */
+/** The settings on a host. If it hides its subagents, the hook only advises, unless delegation goes to jobs. */
 export function settingsOn(host: HostName, settings: Settings): Settings {
   const onlyAdvises = HOOK_ADAPTERS[host].hidesSubagents && settings.delegation.route !== 'jobs';
   return onlyAdvises ? { ...settings, level: 'guidance' } : settings;
 }
 
-/** Whether a call may be a subagent's, because one is at work. Without the history, nothing says that none is. */
-export function maybeSubagent({ host, event, sessionId, situation, history }: Omit<HookCall, 'role'>): boolean {
+/** Whether a call may be a subagent's, because a subagent is running. True also if the history cannot be read. */
+export function mayBeSubagent({ host, event, sessionId, situation, history }: Omit<HookCall, 'role'>): boolean {
   if (!HOOK_ADAPTERS[host].hidesSubagents || !situation.settings.enabled || event.type !== 'tool-call') return false;
   // Such a host's subagents cannot delegate.
   if (event.call.action.type === 'delegate') return false;
   return history.change((stored) => stored.session(sessionId)?.state.runningSubagents ?? 0) !== 0;
 }
 
-/** Notes a subagent that starts, and keeps advice until the call is done. */
+/** Counts a subagent that is starting, and saves the answer's advice for `afterCall`. */
 export function beforeCall(call: HookCall, { action }: ToolCall, answer: Answer): Answer {
   const startsSubagent = action.type === 'delegate';
   if (answer.outcome === 'deny' || !(startsSubagent || answer.message)) return answer;
@@ -34,7 +35,7 @@ export function beforeCall(call: HookCall, { action }: ToolCall, answer: Answer)
   return { ...answer, message: undefined };
 }
 
-/** Notes a subagent that has ended. Once none is left, it gives the main agent the advice that was kept. */
+/** Counts a subagent that has ended. Once no subagent is running, gives the main agent the saved advice. */
 export function afterCall(call: HookCall, { action }: ToolCall): Answer {
   let message: string | undefined;
   updateSession(call, (state) => {

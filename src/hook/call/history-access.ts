@@ -7,7 +7,7 @@ const MAX_LOG_BYTES = 256 * 1024;
 
 let open: { file: string; inode: number; history: History } | undefined;
 
-/** The history, for one hook call. Its first fault is kept for the person, and the call goes on without it. */
+/** The history during one hook call. After a fault, the call goes on without the history and reports `fault`. */
 export class HistoryAccess {
   fault?: string;
   private readonly file: string;
@@ -16,7 +16,7 @@ export class HistoryAccess {
     this.file = historyFile(env);
   }
 
-  /** Reads, unless there is no history yet. */
+  /** Reads the history. Returns `undefined`, and creates nothing, if there is no history yet. */
   read<Result>(work: (history: History) => Result): Result | undefined {
     return existsSync(this.file) ? this.attempt(work) : undefined;
   }
@@ -39,12 +39,13 @@ export class HistoryAccess {
   }
 }
 
+/** Closes this process's connection to the history, if it has one. */
 export function closeHistory(): void {
   open?.history.close();
   open = undefined;
 }
 
-/** For a process that stays, between its calls. */
+/** Checkpoints the history. The resident process does this between calls, so that no call has to wait for it. */
 export function checkpointHistory(): void {
   try {
     open?.history.checkpoint();
@@ -54,15 +55,15 @@ export function checkpointHistory(): void {
 }
 
 /**
- * Prepares for exiting at once. Closing costs a checkpoint and two waits for the disk, so the write-ahead log is left
- * as it is, until it is long enough to slow the next process, which must read it all.
+ * Call this before exiting. Closing the history costs a checkpoint and two disk syncs, so it is closed only once the
+ * write-ahead log is long enough to slow the next process, which must read all of it.
  */
-export function leaveHistory(): void {
+export function closeHistoryIfLogIsLong(): void {
   const log = open && statSync(`${open.file}-wal`, { throwIfNoEntry: false });
   if (log && log.size > MAX_LOG_BYTES) closeHistory();
 }
 
-// One connection serves all calls of a process, for as long as the file is the one that it opened.
+// All calls of a process share one connection, which is reopened if the file has been replaced.
 function connection(file: string): History {
   if (open?.file === file && open.inode === statSync(file, { throwIfNoEntry: false })?.ino) return open.history;
   closeHistory();

@@ -9,7 +9,7 @@ import type { Classification, Decision, Finding, ToolCall } from '../../policy/t
 import type { CallRecord, History } from '../history/history';
 import type { HookCall } from './read-call';
 
-/** Judges a main agent's call and records it. Parallel calls take turns, so none overspends an allowance. */
+/** Judges a main agent's call and records it in one transaction, so that parallel calls cannot exceed an allowance. */
 export function judgeMainCall(call: HookCall, toolCall: ToolCall): Answer {
   const classification = classify(toolCall, call.situation);
   const recorded = call.history.change((history) => judgeOnce(call, toolCall, classification, history));
@@ -18,18 +18,18 @@ export function judgeMainCall(call: HookCall, toolCall: ToolCall): Answer {
   return answerFor(call, toolCall, classification, decision);
 }
 
-/** A subagent or a job's agent works freely, except for those of our own commands that are the person's choice. */
+/** A subagent's or a job's agent's calls all pass, except `orchestrator` commands that are the person's choice. */
 export function judgeDelegatedCall(call: HookCall, toolCall: ToolCall): Answer {
   if (toolCall.action.type !== 'shell') return { outcome: 'pass' };
   const isInJob = call.role === "job's agent";
   const { findings } = classify(toolCall, call.situation);
-  // The API holds a job's agent to its parent's permissions, so its delegations need no question.
+  // The API limits a job's agent to its parent's permissions, so the person need not be asked when it delegates.
   const choice = findings.find((finding) => finding.personsChoice && !(isInJob && finding.isDelegation));
   if (choice) return askPerson(call, toolCall, choice);
   return { outcome: 'pass', liftsTimeout: isInJob && findings.some((finding) => finding.waitsForJob) };
 }
 
-// A host may deliver one call twice, as when two of its settings files register the hook.
+// A host may deliver a call twice, as when two settings files register the hook. The repeat gets the recorded answer.
 function judgeOnce(call: HookCall, toolCall: ToolCall, classification: Classification, history: History): Answer {
   const { host, sessionId, callId, situation } = call;
   const { decisive, choice = decisive } = classification;

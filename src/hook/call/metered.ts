@@ -2,16 +2,18 @@ import { writeFileSync } from 'node:fs';
 import type { Environment } from '../../common/environment';
 
 /**
- * Names a file that the hook makes once it counts a worker's tool calls. Until then the stream counts them. Most
- * hosts give a call different ids in the two, or none, so they cannot be matched one by one.
+ * The variable with the path of a marker file. The hook creates the file when it starts counting a worker's tool calls;
+ * until then they are counted from the worker's output. The two counts cannot be merged by call id, because most hosts
+ * give the hook a different id, or none.
  */
 export const METERED_VARIABLE = 'ORCHESTRATOR_METERED_FILE';
 
+/** Creates the marker file that `METERED_VARIABLE` names. */
 export function markMetered(env: Environment): void {
   const file = env[METERED_VARIABLE];
   try {
     if (file) writeFileSync(file, '');
   } catch {
-    // The attempt is over, and the coordinator will say so.
+    // The file's folder is gone because the attempt has ended. The coordinator will refuse the call.
   }
 }

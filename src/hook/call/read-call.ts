@@ -7,7 +7,7 @@ import type { Settings } from '../../config/schema';
 import { MARKER_VARIABLE } from '../../contract/marker';
 import { HOOK_ADAPTERS } from '../../hosts/hook-adapters';
 import type { Caller, HookEvent } from '../../hosts/shared/types';
-import { maybeSubagent } from './hidden-subagents';
+import { mayBeSubagent } from './hidden-subagents';
 import { HistoryAccess } from './history-access';
 import { type Situation, situationOf } from './situation';
 
@@ -16,19 +16,19 @@ export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 /** One run of the registered command. */
 export interface HookRequest {
   host: HostName;
-  /** The host's standard input. A reader may stop one byte past the limit. */
+  /** The hook's standard input. Oversized input may be cut one byte past `MAX_PAYLOAD_BYTES`. */
   payload: Uint8Array;
   env: Environment;
-  /** The hook's own folder, for a payload that names none. */
+  /** The hook's working folder, used if the payload names none. */
   cwd: string;
-  /** Names this run. It stays the same when the cold path repeats what the resident process was asked. */
+  /** An id for this run. It stays the same when the cold path repeats what the resident process was asked. */
   id: string;
 }
 
-/** Who is calling. Only the main agent is held to the policy. */
+/** Who is calling. The policy applies only to the main agent. */
 export type Role = 'main agent' | 'subagent' | "job's agent";
 
-/** A request that has been read, with all that its answer depends on. */
+/** A parsed request, with everything that its answer depends on. */
 export interface HookCall {
   host: HostName;
   event: HookEvent;
@@ -42,7 +42,7 @@ export interface HookCall {
   history: HistoryAccess;
 }
 
-/** Reads a request, and changes nothing. Gives `undefined` for an event that needs no answer; throws if it is malformed. */
+/** Parses a request, and changes nothing. Returns `undefined` if it needs no answer; throws if it is malformed. */
 export function readCall({ host: registered, payload, env, cwd: ownFolder, id }: HookRequest): HookCall | undefined {
   if (env.ORCHESTRATOR_DISABLED === '1' && !env[MARKER_VARIABLE]) return undefined;
   const { host, event } = readPayload(registered, payload, env);
@@ -56,20 +56,21 @@ export function readCall({ host: registered, payload, env, cwd: ownFolder, id }:
   const callId = ('callId' in event && event.callId) || id;
   const call = { host, event, env, cwd, sessionId, callId, situation, history };
   const role = roleOf(event, situation.settings, env);
-  return { ...call, role: role === 'main agent' && maybeSubagent(call) ? 'subagent' : role };
+  return { ...call, role: role === 'main agent' && mayBeSubagent(call) ? 'subagent' : role };
 }
 
-/** A payload's event, and the host that sent it. Throws with the cause, never with the payload's text. */
+/** A payload's event, and the host that sent it. Errors never quote the payload, which may hold secrets. */
 export function readPayload(
   registered: HostName,
   payload: Uint8Array,
   env: Environment,
 ): { host: HostName; event?: HookEvent } {
   const fields = decode(payload);
-  const host = HOOK_ADAPTERS[registered].guestOf?.(fields, env) ?? registered;
+  const host = HOOK_ADAPTERS[registered].actualHost?.(fields, env) ?? registered;
   return { host, event: HOOK_ADAPTERS[host].parse(fields, env) };
 }
 
+/** Who is calling, going by the environment, the payload and `rules.worker_agent_types`. */
 export function roleOf({ isSubagent, agentType }: Caller, { rules }: Settings, env: Environment): Role {
   if (env.ORCHESTRATOR_ROLE === 'worker') return "job's agent";
   return isSubagent || rules.worker_agent_types.some((type) => type === agentType) ? 'subagent' : 'main agent';

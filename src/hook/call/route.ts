@@ -11,7 +11,7 @@ import type { Handover } from '../../policy/types';
 import type { HookCall } from './read-call';
 
 const MAX_CAUSE = 300;
-// Within a host's limit for a hook.
+// Shorter than the time that a host waits for the hook.
 const SUBMIT_TIMEOUT_MS = 25_000;
 
 /** The work in a main agent's delegation call, if it is to become a job. */
@@ -21,9 +21,9 @@ export function handoverOf({ host, event, env, role, situation }: HookCall): Han
   const { settings, project, places, acceptsEdits } = situation;
   const handover = call.action.type === 'delegate' ? call.action.handover : undefined;
   if (settings.delegation.route !== 'jobs' || !handover || handover.request.includes(KEEP_NATIVE)) return undefined;
-  // The hook runs before the host's own rules, and must not get round them.
+  // The hook runs before the host checks its own rules, so a call that they restrict must not become a job.
   if (HOOK_ADAPTERS[host].isRestricted?.(call, project, env, input)) return undefined;
-  // Without git a job edits the folder itself, where the host would have asked first.
+  // Outside git a job edits the person's folder directly, which the host might have asked about first.
   const hasWorkspaces = places.isInRepository(project.checkout);
   return hasWorkspaces || acceptsEdits || handover.isReadOnly ? handover : undefined;
 }
@@ -49,7 +49,7 @@ export function routeToJob(call: HookCall, handover: Handover): Answer {
   }
 }
 
-/** Runs `orchestrator delegate --detach`, and gives the job's id. */
+/** Runs `orchestrator delegate --detach`, and returns the job's id. */
 function submitDetached(request: string, args: string[], cwd: string, env: Environment): string {
   const command = [EXECUTABLE, 'delegate', '-', '--detach', '--json', ...args];
   const options = { cwd, env, input: request, timeout: SUBMIT_TIMEOUT_MS };

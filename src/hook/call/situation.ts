@@ -10,14 +10,14 @@ import type { ClassifyContext } from '../../policy/classify';
 import type { Places } from '../../policy/types';
 import { settingsOn } from './hidden-subagents';
 
-/** The project that a call belongs to, with all that the policy needs to class it. */
+/** The project that a call belongs to, with everything that the policy needs to classify the call. */
 export interface Situation extends ClassifyContext {
   project: Project;
   /** What is wrong with the settings files. */
   problems: string[];
 }
 
-/** Finds the caller's project and reads its settings. A session keeps `sessionProject` wherever it goes. */
+/** Finds the caller's project and reads its settings. A known session stays in `sessionProject` after a `cd`. */
 export function situationOf(
   host: HostName,
   caller: Caller,
@@ -59,7 +59,7 @@ function placesOf(host: HostName, project: Project, cwd: string, env: Environmen
     root: project.checkout,
     home,
     innerRepository: project.innerRepository,
-    namesOf: pathNamer(project, cwd),
+    namesOf: pathNamesFinder(project, cwd),
     resolve(path) {
       const absolute = expandPath(path, cwd, home);
       // The project's folder is a real path, and the call may have reached it through a link.
@@ -71,8 +71,8 @@ function placesOf(host: HostName, project: Project, cwd: string, env: Environmen
   };
 }
 
-// The rules of a folder around a repository know its files by their real place in the main checkout.
-function pathNamer({ root, checkout }: Project, cwd: string): Places['namesOf'] {
+// Gives a path also as its real path in the main checkout, which is how the rules of an enclosing project name it.
+function pathNamesFinder({ root, checkout }: Project, cwd: string): Places['namesOf'] {
   let worktree: ReturnType<typeof worktreeOf> | undefined;
   return (path) => {
     worktree ??= worktreeOf(root === checkout ? realPath(cwd) : checkout);

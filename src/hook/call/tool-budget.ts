@@ -4,11 +4,11 @@ import { messageOf } from '../../common/errors';
 import { API_PREFIX } from '../../config/api-access';
 import type { Answer } from '../../hosts/shared/types';
 
-// Well within a host's own limit for a hook, past which it would run the call.
+// Well below the time that a host waits for the hook, after which it would run the call anyway.
 const TIMEOUT_MS = 8000;
 const RETRIES = 2;
 
-/** Spends one of the run's tool calls for a job's worker. Gives the denial if the run has none to give. */
+/** Charges a worker's tool call to the run's budget. Returns a denial if the coordinator does not grant the call. */
 export async function spendToolCall(id: string, env: Environment): Promise<Answer | undefined> {
   const stop = (why: string): Answer => ({
     outcome: 'deny',

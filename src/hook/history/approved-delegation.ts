@@ -24,8 +24,8 @@ const APPROVED: Omit<CallRecord, 'session_id' | 'at' | 'summary'> = {
 };
 
 /**
- * Counts the delegation that the person was last asked about in a project, now that a job has started there. The hook
- * never hears their answer, so `delegate` calls this.
+ * Records the delegation that the person was last asked to approve in a project. The hook never learns their answer, so
+ * `delegate` calls this once it has started the job.
  */
 export function countApprovedDelegation(project: Project, env: Environment): void {
   withExistingHistory(env, (history) =>

@@ -8,6 +8,7 @@ import type { CallClass, LookupKind } from '../../policy/shell/model/types';
 import type { Outcome, SessionState, Violation } from '../../policy/types';
 import { HISTORY_MIGRATIONS } from './schema';
 
+/** A main agent's session, as it is stored. */
 export interface Session {
   id: string;
   host: string;
@@ -29,7 +30,7 @@ export interface CallRecord {
   outcome: Outcome;
   violation: Violation | null;
   count: number;
-  /** Whether the call added to `count`. A batch of lookups does so once. */
+  /** Whether the call raised `count`. Only one call in a batch of lookups does. */
   is_counted: number;
   opened_breaker: number;
   is_delegation: number;
@@ -50,7 +51,7 @@ interface SessionRow {
 }
 
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
-// Pruning is spread over calls, so that none of them pays for a long absence.
+// Old calls are deleted in small batches, so that no single hook call is slow after a long break.
 const PRUNE_EVERY_CALLS = 500;
 const PRUNE_BATCH = 2000;
 
@@ -115,9 +116,9 @@ export class History {
     );
   }
 
-  /** Empties the lookup window and the violations of one session, or of all of a project's. Gives their number. */
+  /** Clears the recent lookups and violations of a session, or of a project's sessions. Returns how many match. */
   resetSessions(column: 'id' | 'project', value: string): number {
-    // Most are empty already, and rewriting them would be most of the work.
+    // Skip the sessions that are already clear, as most are: rewriting them would take most of the time.
     const emptied = "json_set(state, '$.recent', json('[]'), '$.violations', json('[]'))";
     this.sql(`UPDATE sessions SET state = ${emptied} WHERE ${column} = ? AND state != ${emptied}`).run(value);
     return (
@@ -132,6 +133,7 @@ export class History {
     ).all(call);
   }
 
+  /** Stores a call, and now and then deletes old ones. */
   record(call: CallRecord): void {
     const { lastInsertRowid } = this.sql(
       `INSERT INTO calls VALUES (NULL, @session_id, @call_id, @at, @tool, @summary, @class, @kind, @reason, @outcome,
@@ -140,20 +142,20 @@ export class History {
     if (Number(lastInsertRowid) % PRUNE_EVERY_CALLS === 0) this.prune(call.at);
   }
 
-  /** Drops what is over 30 days old. */
+  /** Deletes sessions, and one batch of calls, that are over 30 days old. */
   prune(now: number): void {
     const before = now - KEEP_MS;
     this.sql('DELETE FROM calls WHERE id IN (SELECT id FROM calls WHERE at < ? LIMIT ?)').run(before, PRUNE_BATCH);
-    // By project, so that the index serves.
+    // The condition on `project` lets SQLite use the index.
     this.sql('DELETE FROM sessions WHERE project IN (SELECT DISTINCT project FROM sessions) AND last_seen < ?').run(
       before,
     );
   }
 
-  /** Does now the waits for the disk that a full write-ahead log would otherwise cost some later call. */
+  /** Checkpoints the write-ahead log now, so that a later call doesn't have to wait for the disk. */
   checkpoint(): void {
     this.database.pragma('wal_checkpoint(PASSIVE)');
-    // The next write starts the log anew, and waits too.
+    // The first write after a checkpoint restarts the log and also waits for the disk, so make a dummy write now.
     this.transaction(() =>
       this.database.pragma(`user_version = ${this.database.pragma('user_version', { simple: true })}`),
     );

@@ -7,7 +7,7 @@ export type StoredCall = CallRecord & { id: number };
 export interface CallPage {
   /** Only calls with a lower id. */
   before?: number;
-  /** Only calls with a higher id. The page then holds the first of them, and otherwise the last. */
+  /** Only calls with a higher id. With this set the page has the earliest matching calls, and without it the latest. */
   after?: number;
   limit: number;
 }
@@ -43,14 +43,14 @@ export function lastCallId({ database }: History): number {
   return Number(database.prepare('SELECT max(id) FROM calls').pluck().get());
 }
 
-/** The calls of one session, or else of a project, since the call `after`, oldest first. */
+/** The calls with an id above `after`, oldest first: the session's if one is given, else the project's. */
 export function callsAfter({ database }: History, after: number, project: Project, sessionId?: string): StoredCall[] {
   const sql = `SELECT calls.* FROM calls NOT INDEXED CROSS JOIN sessions ON sessions.id = session_id
                WHERE calls.id > ? AND ${sessionId === undefined ? 'project' : 'session_id'} = ? ORDER BY calls.id`;
   return database.prepare<unknown[], StoredCall>(sql).all(after, sessionId ?? project.root);
 }
 
-/** The violations that led to a breaker, oldest first. The last is `opener`, the call that opened it. */
+/** The violations that opened a circuit breaker, oldest first. The last is `opener`, the call that opened it. */
 export function breakerCauses({ database }: History, opener: StoredCall): StoredCall[] {
   const sql = 'SELECT * FROM calls WHERE is_counted AND session_id = ? AND id <= ? ORDER BY id DESC LIMIT ?';
   return database.prepare<unknown[], StoredCall>(sql).all(opener.session_id, opener.id, opener.count).reverse();
@@ -62,7 +62,7 @@ export function sessionsStartingWith({ database }: History, prefix: string, limi
   return database.prepare<object, string>(sql).pluck().all({ prefix, limit });
 }
 
-/** Runs queries that all see the same calls, without keeping any hook waiting. */
+/** Runs queries against one consistent view of the history, without blocking the hook's writes. */
 export function inSnapshot<Result>({ database }: History, read: () => Result): Result {
   return database.transaction(read).deferred();
 }

@@ -1,4 +1,4 @@
-/** Calls are tallied by the quarter of an hour, at which every time zone's days begin. Part of the first format. */
+/** Calls are tallied per 15 minutes, as every time zone's day starts on such a boundary. Part of the stored format. */
 export const PERIOD_MS = 900_000;
 
 /** The history database's formats, oldest first. A released entry never changes: add one instead. */
@@ -54,8 +54,8 @@ export const HISTORY_MIGRATIONS: readonly string[] = [
      DELETE FROM tallies WHERE period <= old.at / ${PERIOD_MS};
    END;`,
 
-  // Format 1 didn't record which violations counted. They are inferred: a lookup that came within the usual 2 seconds
-  // of the violation before it, and left the count as it was, belonged to that one's batch.
+  // Format 1 didn't record which violations counted, so that is inferred. A lookup did not count if it came within the
+  // default 2 seconds of the previous violation and left the count unchanged, as it was then in the same batch.
   `ALTER TABLE sessions ADD COLUMN team TEXT;
    ALTER TABLE calls ADD COLUMN is_counted INTEGER NOT NULL DEFAULT 0;
    UPDATE calls SET is_counted = 1 WHERE id IN (

@@ -19,7 +19,7 @@ export interface Denials {
   rule?: string;
 }
 
-/** A project's counts from `from` until before `to`, both at a quarter of an hour. */
+/** A project's counts from `from` up to but excluding `to`. Both times must be multiples of `PERIOD_MS`. */
 export function countsBetween({ database }: History, project: Project, from: number, to: number): Counts {
   const sql = `SELECT total(calls) AS calls, total(calls * is_delegation) AS delegations,
                  total(calls * (class = 'single-lookup')) AS lookups,

@@ -5,20 +5,20 @@ import { PRIVATE_FILE } from '../../common/files/private';
 import { stateFolder } from '../../config/folders';
 import { HOST_FACTS } from '../../config/hosts';
 
-/** How to reach one resident process. The secrets die with it, so one that leaks afterwards is worth nothing. */
+/** How to reach one resident process. Each process makes new secrets, so they are useless once it has exited. */
 export interface Address {
   pid: number;
   port: number;
-  /** What a caller shows first. */
+  /** The secret that a caller sends first. */
   callerSecret: string;
-  /** What the resident shows in return. */
+  /** The secret that the resident process sends back. */
   residentSecret: string;
 }
 
-// The launcher reads these from the address file, and sends the variables whose names start with one.
+// The launcher reads these prefixes from the address file, and sends the variables whose names start with any of them.
 const VARIABLE_PREFIXES = ['ORCHESTRATOR_', 'XDG_', ...Object.values(HOST_FACTS).map((host) => host.variablePrefix)];
 
-/** Holds an address file for each machine and installation. While it exists, a resident process is wanted. */
+/** The folder with an address file for each machine and installation. Deleting it makes the resident processes exit. */
 export function residentFolder(env: Environment): string {
   return join(stateFolder(env), 'resident');
 }
@@ -45,7 +45,7 @@ export function writeAddress(file: string, { pid, port, callerSecret, residentSe
   renameSync(draft, file);
 }
 
-/** The file whose creator alone may start a resident process. */
+/** A lock file: only the process that creates it may start the resident process. */
 export function claimFile(addressFile: string): string {
   return `${addressFile}.starting`;
 }

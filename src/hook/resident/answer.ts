@@ -12,8 +12,8 @@ const MAX_QUICK_COMMAND = 64 * 1024;
 const NAMES_A_PATH = /^(?:HOME|TMPDIR|TEMP)$|_(?:HOME|DIR|TMPDIR|FILE)$/;
 
 /**
- * The hook's reply to a launcher, or `undefined` to send it to the cold path. That is the answer to any fault too: this
- * process has only a part of the caller's environment, and waits only briefly for a lock.
+ * The hook's reply to a launcher, or `undefined` to send the launcher to the cold path. Any fault does that too, since
+ * it may not happen there: this process has only part of the caller's environment, and waits only briefly for a lock.
  */
 export async function answerLauncher({ host, id, cwd, inputFile, payload, env }: Call): Promise<string | undefined> {
   try {
@@ -35,14 +35,14 @@ function isSlow(call: HookCall): boolean {
   return action?.type === 'shell' ? action.command.length > MAX_QUICK_COMMAND : handoverOf(call) !== undefined;
 }
 
-// A relative path in one of the caller's variables starts at the caller's folder, not at this process's.
+// A relative path in one of the caller's variables is relative to the caller's folder, not to this process's.
 function withAbsolutePaths(env: Environment, cwd: string): Environment {
   return Object.fromEntries(
     Object.entries(env).map(([name, value]) => [name, value && NAMES_A_PATH.test(name) ? resolve(cwd, value) : value]),
   );
 }
 
-// The launcher has the file open, and can still read it for the cold path.
+// Reads and deletes the file. The launcher keeps it open, and so can still read it for the cold path.
 function takeInput(file: string): Buffer | undefined {
   const input = statSync(file).size <= MAX_PAYLOAD_BYTES ? readFileSync(file) : undefined;
   rmSync(file);

@@ -8,7 +8,7 @@ import { LOOPBACK, STOP } from './protocol';
 
 const GREETING_TIMEOUT_MS = 1000;
 
-/** Whether the process at an address lives and proves to be ours. */
+/** Whether the process at an address is running and answers with the resident's secret. */
 export async function isAnswering(address: Address | undefined): Promise<boolean> {
   const socket = address && (await greet(address));
   socket?.destroy();
@@ -27,11 +27,11 @@ export async function dismissResidents(env: Environment): Promise<void> {
     addresses(env).map(async (address) => {
       const socket = await greet(address);
       socket?.write(STOP);
-      // A reset means the same: it has gone.
+      // A connection reset also means that the process has exited.
       if (socket) await once(socket, 'close').catch(() => {});
     }),
   );
-  // One that couldn't answer exits when it next sees this.
+  // A resident process that didn't answer exits when it notices that its address file is gone.
   rmSync(residentFolder(env), { recursive: true, force: true, maxRetries: 3 });
 }
 

@@ -1,28 +1,28 @@
 import { timingSafeEqual } from 'node:crypto';
 import type { Socket } from 'node:net';
 import type { Address } from './address';
-import { type Call, formatReply, PATIENCE_MS, parseCall, STOP } from './protocol';
+import { type Call, formatReply, LAUNCHER_TIMEOUT_MS, parseCall, STOP } from './protocol';
 
 /** What a connection may ask of the resident process, once the caller has shown its secret. */
 export interface Resident {
   address: Address;
-  /** Exits if this process should no longer answer. */
-  checkWanted(): void;
+  /** Exits if the package has been upgraded or removed since this process started. */
+  exitIfOutdated(): void;
   answer(call: Call): Promise<string | undefined>;
   exit(): void;
 }
 
-/** Serves one caller. A stranger gets no byte. */
+/** Serves one connection. Nothing is sent to a caller that lacks the secret. */
 export function serveConnection(socket: Socket, resident: Resident): void {
   const greeting = Buffer.from(`${resident.address.callerSecret}\0`);
-  const deadline = setTimeout(() => socket.destroy(), 2 * PATIENCE_MS);
+  const deadline = setTimeout(() => socket.destroy(), 2 * LAUNCHER_TIMEOUT_MS);
   let provedAt: number | undefined;
   let received: Buffer = Buffer.alloc(0);
 
   const onGreeting = (): void => {
     if (received.length < greeting.length) return;
     if (received.length > greeting.length || !timingSafeEqual(received, greeting)) return void socket.destroy();
-    resident.checkWanted();
+    resident.exitIfOutdated();
     received = Buffer.alloc(0);
     provedAt = performance.now();
     socket.write(`${resident.address.residentSecret}\n`);
@@ -30,10 +30,11 @@ export function serveConnection(socket: Socket, resident: Resident): void {
 
   const onCall = (since: number): void => {
     if (received.length === STOP.length && received.toString() === STOP) resident.exit();
-    // This process was held up, and the caller has gone on without it.
-    if (performance.now() - since > PATIENCE_MS) return void socket.destroy();
+    // This process was delayed for so long that the launcher has already taken the cold path.
+    if (performance.now() - since > LAUNCHER_TIMEOUT_MS) return void socket.destroy();
     const call = parseCall(received);
-    // Bash holds back the rest of a call until TCP acknowledges this part, which takes 40 ms with nothing to send.
+    // Bash's socket sends the rest of a call only once TCP acknowledges this part. Sending a space avoids a 40 ms
+    // delay.
     if (!call) return void socket.write(' ');
     void resident.answer(call).then((reply) => socket.end(formatReply(reply)));
   };

@@ -11,11 +11,11 @@ import { type Resident, serveConnection } from './connection';
 import { LOOPBACK } from './protocol';
 
 const WATCH_MS = 250;
-// Every caller waits while this process does, so a longer wait for a lock is left to the cold path.
+// Waiting for a lock here would block every caller, so longer waits are left to the cold path.
 const CONNECTION_LIMITS = { busyTimeoutMs: 20, cacheKibibytes: 1024 };
-// SQLite itself would checkpoint in the middle of about every 125th call.
+// Checkpoint during a pause after this many calls, or SQLite would do it in the middle of about every 125th call.
 const CHECKPOINT_CALLS = 60;
-const LULL_MS = 20;
+const PAUSE_MS = 20;
 const SECRET_BYTES = 16;
 const ABANDONED_INPUT_MS = 60_000;
 
@@ -25,21 +25,21 @@ const secret = (): string => randomBytes(SECRET_BYTES).toString('hex');
 let lastCall = Date.now();
 let callsSinceCheckpoint = 0;
 
-const lull = setTimeout(() => {
+const checkpointTimer = setTimeout(() => {
   if (callsSinceCheckpoint < CHECKPOINT_CALLS) return;
   callsSinceCheckpoint = 0;
   checkpointHistory();
-}, LULL_MS);
+}, PAUSE_MS);
 
 const resident: Resident = {
   address: { pid: process.pid, port: 0, callerSecret: secret(), residentSecret: secret() },
-  checkWanted() {
+  exitIfOutdated() {
     if (versionOf(bundle) !== startedFrom) resident.exit();
   },
   answer(call) {
     lastCall = Date.now();
     callsSinceCheckpoint += 1;
-    lull.refresh();
+    checkpointTimer.refresh();
     return answerLauncher(call);
   },
   exit() {
@@ -62,7 +62,7 @@ server.listen(0, LOOPBACK, () => {
   removeAbandonedInput();
   setInterval(() => {
     if (!isPublished() || Date.now() - lastCall > Number(idleMs)) resident.exit();
-    resident.checkWanted();
+    resident.exitIfOutdated();
   }, WATCH_MS);
 });
 
@@ -70,13 +70,13 @@ function isPublished(): boolean {
   return readAddress(addressFile)?.residentSecret === resident.address.residentSecret;
 }
 
-// npm gives every file the same modification time, but not the same change time.
+// Changes when the file is replaced. It uses the change time, because npm gives every file the same modification time.
 function versionOf(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   return `${stats?.ino} ${stats?.ctimeMs}`;
 }
 
-// A launcher that is killed while it hands over a large payload leaves its file.
+// A launcher that is killed while it passes a large payload leaves its input file behind.
 function removeAbandonedInput(): void {
   const folder = dirname(addressFile);
   for (const file of readdirSync(folder).map((name) => join(folder, name))) {

@@ -7,25 +7,26 @@ import type { Environment } from '../../common/environment';
 
 export const LOOPBACK = '127.0.0.1';
 /** How long the launcher waits for an answer. */
-export const PATIENCE_MS = 2000;
-/** Sent instead of a call: the resident exits. */
+export const LAUNCHER_TIMEOUT_MS = 2000;
+/** Sent instead of a call, to make the resident process exit. */
 export const STOP = 'stop\0';
 
 const FIXED_FIELDS = 6;
 // One write of this size arrives whole, so the launcher needs no time limit after the first line.
 const MAX_REPLY_BYTES = 8192;
 
+/** One hook call, as the launcher sends it. */
 export interface Call {
   host: string;
   id: string;
   cwd: string;
-  /** Holds the whole payload if it is large. */
+  /** The file that holds the whole payload if that is large; otherwise empty. */
   inputFile: string;
   payload: Buffer;
   env: Environment;
 }
 
-/** The call in `bytes`; `undefined` until all of it has come. */
+/** Parses a call. Returns `undefined` until all of it has arrived. */
 export function parseCall(bytes: Buffer): Call | undefined {
   const fields: Buffer[] = [];
   for (let start = 0, end = bytes.indexOf(0); end >= 0; start = end + 1, end = bytes.indexOf(0, start)) {
@@ -37,7 +38,7 @@ export function parseCall(bytes: Buffer): Call | undefined {
   return { host: String(host), id: String(id), cwd: String(cwd), inputFile: String(inputFile), payload, env };
 }
 
-/** The resident's last words; no reply sends the caller to the cold path. */
+/** The resident's final message on a connection. A missing or oversized reply sends the launcher to the cold path. */
 export function formatReply(reply: string | undefined): string {
   const length = Buffer.byteLength(reply ?? '');
   return reply === undefined || length > MAX_REPLY_BYTES ? 'cold\n' : `answer ${length}\n${reply}`;

@@ -7,12 +7,12 @@ import { claimFile, readAddress } from './address';
 import { isAnswering } from './client';
 
 const IDLE_MS = 30 * 60 * 1000;
-// A claim outlives a start that failed, which is then tried no more often than this.
+// A failed start leaves its claim file behind, which blocks further starts for this long.
 const CLAIM_MS = 10_000;
-// V8 would otherwise grow its heap by tens of megabytes, for speed that a call wouldn't show.
+// Without these, V8 grows its heap by tens of megabytes, and calls get no noticeably faster.
 const NODE_FLAGS = ['--max-semi-space-size=1', '--optimize-for-size'];
 
-/** Starts the resident process for an address file, unless one answers there. Throws if another is starting it. */
+/** Starts the resident process for an address file, unless it is running. Throws if another process is starting it. */
 export async function startResident(addressFile: string): Promise<void> {
   const claim = claimFile(addressFile);
   mkdirSync(dirname(addressFile), { recursive: true, mode: PRIVATE_FOLDER });
@@ -20,7 +20,7 @@ export async function startResident(addressFile: string): Promise<void> {
   if (claimedAt !== undefined && Math.abs(Date.now() - claimedAt) > CLAIM_MS) rmSync(claim);
   writeFileSync(claim, '', { flag: 'wx', mode: PRIVATE_FILE });
   if (await isAnswering(readAddress(addressFile))) return rmSync(claim);
-  // It outlives this caller and serves others, so it gets none of this one's variables, files or folder.
+  // The resident process serves other callers too, so it inherits no variables, open files or working folder.
   const args = [...NODE_FLAGS, bundlePath('resident.cjs'), addressFile, String(IDLE_MS)];
   spawn(process.execPath, args, { env: {}, cwd: '/', detached: true, stdio: 'ignore' }).unref();
 }

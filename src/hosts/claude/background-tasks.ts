@@ -2,16 +2,16 @@ import { textAt, valueAt } from '../../config/fields';
 import type { Report } from '../shared/worker/types';
 import type { StreamEvent } from './stream-events';
 
-/** The commands and subagents that Claude Code runs beside its agent. It doesn't exit while there are any. */
+/** The commands and subagents that Claude Code runs in the background. It doesn't exit until all have ended. */
 export class BackgroundTasks {
-  /** By tool call. `isAwaited` is unset where the agent itself asked for the background. */
+  /** Tool calls by id. `isAwaited` is false if the agent itself asked to run the call in the background. */
   private readonly calls = new Map<string, { command?: string; isAwaited: boolean }>();
-  /** By task, its command. A subagent or a workflow has none. */
+  /** The command of each running task, by task id. A subagent or a workflow has no command. */
   private readonly running = new Map<string, string | undefined>();
 
   constructor(private readonly report: Report) {}
 
-  /** The running commands, unless something else runs too, whose end would wake the agent. */
+  /** The running commands. Empty while a subagent or a workflow runs, because its end will wake the agent. */
   get onlyCommands(): string[] {
     const tasks = [...this.running.values()];
     return tasks.every((command) => command !== undefined) ? tasks : [];
@@ -26,7 +26,8 @@ export class BackgroundTasks {
     const isCommand = task_type === 'local_bash';
     const { command = description, isAwaited = true } = this.calls.get(tool_use_id) ?? {};
     this.running.set(task_id, isCommand ? command : undefined);
-    // A slow command that the host moved aside stays on its call's clock. A server may run as long as its agent.
+    // A slow command that the host moved to the background keeps its call's timeout. A command that the agent put
+    // there, such as a server, has none.
     if (isCommand && isAwaited) this.report({ type: 'tool-start', id: task_id, continues: tool_use_id });
   }
 

@@ -19,7 +19,7 @@ const SWITCHES: Switches = { disableAllHooks: isTrue };
 const MANAGED_SWITCHES: Switches = {
   ...SWITCHES,
   allowManagedHooksOnly: isTrue,
-  // Claude Code takes a value that it doesn't understand for `true`.
+  // Claude Code treats a value that it doesn't understand as `true`.
   strictPluginOnlyCustomization: (value) => (Array.isArray(value) ? value.includes('hooks') : value !== false),
 };
 const OUR_VARIABLES: Switches = {
@@ -53,7 +53,7 @@ export const claudeHealth: Pick<Registration, 'testPayload' | 'otherHookFiles' |
     return [
       ...switchedOff(files, SWITCHES),
       ...switchedOff(files.map(variablesOf), OUR_VARIABLES),
-      // Claude Code doesn't take these from a project's settings.
+      // Claude Code takes these variables from the user's file, which is first, but not from a project's.
       ...switchedOff([shell, ...files.slice(0, 1).map(variablesOf)], CLAUDE_VARIABLES),
       ...managedFaults(env),
       ...files.flatMap(fileFaults),
@@ -61,7 +61,7 @@ export const claudeHealth: Pick<Registration, 'testPayload' | 'otherHookFiles' |
   },
 };
 
-// Lowest first. The main checkout's local file beats that of the folder where the session starts.
+// A later file overrides an earlier one, so the main checkout's local file overrides that of the session's folder.
 function filesInForce({ root, checkout }: Project, env: Environment): string[] {
   const { user, project, local } = settingsFiles(checkout, env);
   return [...new Set([user, project, local, settingsFiles(root, env).local])];
@@ -78,7 +78,8 @@ function managedFaults(env: Environment): HostFault[] {
         { ...OUR_VARIABLES, ...CLAUDE_VARIABLES },
         'Ask your administrator to remove',
       ),
-      // A source below the first may or may not apply: the server's settings hold only for some sign-ins.
+      // Later sources may or may not apply, because the server's settings, which come first, hold only for some
+      // sign-ins.
     ].map((fault) => ({ ...fault, isWarning: rank > 0 && !areMerged })),
   );
 }
@@ -96,16 +97,16 @@ function switchedOff(files: SettingsFile[], switches: Switches, remedy = 'Remove
 }
 
 function fileFaults({ file, settings }: SettingsFile): HostFault[] {
-  // A file that cannot be parsed has been reported with the registrations.
+  // `doctor` reports an unparsable file when it reads the registrations.
   if (Object.keys(settings).length === 0) return [];
   const groups = [valueAt(settings, 'hooks', 'PreToolUse')].flat();
   const why = whyIgnored(readTextFile(file) ?? '');
-  if (!why) return groups.flatMap((group) => narrowed(file, group));
+  if (!why) return groups.flatMap((group) => limitedHookFaults(file, group));
   const problem = `Claude Code ignores all of ${file}, because of this: ${why}`;
   return [{ problem, fix: 'Correct that file', isWarning: !groups.some(ourHandlerIn) }];
 }
 
-function narrowed(file: string, group: unknown): HostFault[] {
+function limitedHookFaults(file: string, group: unknown): HostFault[] {
   const ours = ourHandlerIn(group);
   const matcher = textAt(group, 'matcher') ?? '';
   if (valueAt(ours, 'async'))

@@ -13,22 +13,22 @@ const MODES_THAT_ACCEPT_EDITS = ['acceptEdits', 'bypassPermissions'];
 export const claudeHook: HookAdapter = {
   canAsk: true,
   suggest: (role) => asRole(`Agent(subagent_type: "${role === 'explorer' ? 'Explore' : 'general-purpose'}")`, role),
-  guestOf,
+  actualHost,
   parse,
   reply,
   isOwnFile,
   isRestricted,
 };
 
-// Copilot's variable is inherited by a Claude Code that it starts, so the payload has a say: Claude Code's always
-// names a transcript or a call.
-function guestOf(raw: Record<string, unknown>, env: Environment): 'copilot' | undefined {
+// A Claude Code that Copilot starts inherits COPILOT_CLI, so the variable alone cannot decide. Claude Code's payloads
+// always name a transcript or a tool call.
+function actualHost(raw: Record<string, unknown>, env: Environment): 'copilot' | undefined {
   const looksLikeClaude = 'transcript_path' in raw || ('tool_use_id' in raw && env.COPILOT_CLI !== '1');
   const isCopilot = 'sessionId' in raw || (!looksLikeClaude && (env.COPILOT_CLI === '1' || 'timestamp' in raw));
   return isCopilot && !isFromCursor(raw) ? 'copilot' : undefined;
 }
 
-// Cursor runs Claude Code's hook files too, and any of its calls may be a subagent's.
+// Cursor runs Claude Code's hook files too. Its calls are not judged, because any of them may be a subagent's.
 function isFromCursor(raw: Record<string, unknown>): boolean {
   return 'cursor_version' in raw || 'conversation_id' in raw;
 }
@@ -56,7 +56,7 @@ function reply(answer: Answer, event?: HookEvent): string {
     isRecord(event.input) &&
     event.input.timeout !== undefined
   ) {
-    // Without its own, the call gets the worker's default timeout, which is the run's deadline.
+    // Without a timeout of its own, the call gets the worker's default, which lasts until the run's deadline.
     const updatedInput = { ...event.input, timeout: undefined };
     return JSON.stringify({ hookSpecificOutput: { hookEventName: USUAL_EVENTS[event.type], updatedInput } });
   }

@@ -13,8 +13,9 @@ const LOCAL_NOTES = 'CLAUDE.local.md';
 const SCRIPT_NAME = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|jq|awk)$/;
 
 /**
- * What git ignores of a folder's notes, of the scripts that its hooks name, and of the scripts beside those. Claude
- * Code lets a call through when its guard is missing. `prefix` is the folder's place in a workspace.
+ * The files that a worker needs from `folder` but git ignores: CLAUDE.local.md, the scripts that hooks name, and the
+ * scripts next to those. Claude Code lets a call through if a hook's script is missing. `prefix` is the folder's path
+ * within a workspace.
  */
 export function ignoredFilesOf(folder: string, prefix: string, hooks: unknown[]): IgnoredFiles {
   const isScript = (name: string): boolean => {
@@ -38,7 +39,7 @@ export function ignoredFilesOf(folder: string, prefix: string, hooks: unknown[])
   }));
 }
 
-/** Copies them into a workspace, where git ignores them too. */
+/** Copies the ignored files into the workspace at `top`, where git ignores them too. */
 export function copyIgnoredFiles(files: IgnoredFiles, top: string): void {
   for (const { original, path, isNeeded } of files.filter((file) => !existsSync(join(top, file.path)))) {
     if (existsSync(original)) {

@@ -8,7 +8,7 @@ type Handler = Record<string, unknown>;
 
 export const PROJECT_VARIABLE = /\$(?:CLAUDE_PROJECT_DIR\b|\{CLAUDE_PROJECT_DIR\})/g;
 
-/** A settings file's `hooks`, with each command's handler changed. */
+/** A copy of a settings file's `hooks`, with `change` applied to each handler that runs a command. */
 export function mapHandlers(hooks: unknown, change: (handler: Handler) => Handler): unknown {
   if (Array.isArray(hooks)) return hooks.map((each) => mapHandlers(each, change));
   if (!isRecord(hooks)) return hooks;
@@ -16,7 +16,7 @@ export function mapHandlers(hooks: unknown, change: (handler: Handler) => Handle
   return Object.fromEntries(Object.entries(hooks).map(([key, value]) => [key, mapHandlers(value, change)]));
 }
 
-/** The hooks of the person's untracked settings, as one file's, each set to run in its own folder of the workspace. */
+/** Merges the hooks of the person's untracked settings files. Each runs in the workspace's copy of its folder. */
 export function localHooks(sets: LocalSetup['hooks'] = [], { top, cwd }: AgentPlace): Record<string, unknown[]> {
   const byEvent = new Map<string, unknown[]>();
   for (const { prefix, hooks } of sets) {
@@ -31,7 +31,7 @@ export function localHooks(sets: LocalSetup['hooks'] = [], { top, cwd }: AgentPl
 function runningIn(folder: string, handler: Handler): Handler {
   const { command, args } = handler;
   if (!Array.isArray(args)) return { ...handler, command: `cd ${quote(folder)}; CLAUDE_PROJECT_DIR=$PWD\n${command}` };
-  // With `args`, no shell reads the words.
+  // With `args`, no shell runs the command, so the variable is replaced here.
   const place = (word: unknown): string => String(word).replace(PROJECT_VARIABLE, () => folder);
   return { ...handler, command: place(command), args: args.map(place) };
 }

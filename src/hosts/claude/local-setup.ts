@@ -10,22 +10,24 @@ import { ignoredFilesOf } from './ignored-files';
 import { mainTopOf, projectRecord, settingsFiles, settingsFolders } from './settings';
 import { isAccepted } from './settings-schema';
 
-/** Settings that are commands, which print or renew credentials. */
+/** The settings whose value is a command that prints or renews credentials. */
 const HELPER_KEY = /(?:Helper|AuthRefresh|CredentialExport)$/;
-// In a project's settings Claude Code ignores the first three, but it would obey them in a worker's.
+// Variables that could switch our hook off. Claude Code ignores the CLAUDE_CODE ones in a project's settings, but would
+// obey them in a worker's.
 const NOT_PASSED_ON = /^(?:CLAUDE_CODE_(?:SIMPLE|SAFE_MODE|RESTRICTED)$|ORCHESTRATOR_)/;
 
-/** What `claude -p` would read in `cwd` beyond the files that git tracks and the person's settings for all projects. */
+/** What `claude -p` would read in `cwd` but a workspace lacks: all except tracked files and the user's settings. */
 export function readSetup(cwd: string, top: string, env: Environment): LocalSetup {
   const main = mainTopOf(cwd, env);
   const { user, project, local } = settingsFiles(cwd, env);
   const isUntracked = untrackedTest();
-  // Lowest first, as Claude Code has them.
+  // A later file overrides an earlier one, as in Claude Code.
   const files = [...new Set([project, local, settingsFiles(main, env).local])].filter(isAccepted);
-  const { hooks: _placedApart, env: variables, ...own } = mergeSettings(files.filter(isUntracked).map(readSettings));
-  // A team's helper is often a script that reads each person's ignored `.env`.
+  const { hooks: _readSeparately, env: variables, ...own } = mergeSettings(files.filter(isUntracked).map(readSettings));
+  // Take this from tracked files too: a team's helper often reads each person's ignored `.env`, so it must run in
+  // `cwd`.
   const { apiKeyHelper } = mergeSettings(files.map(readSettings));
-  // A team's file has no say in this, since the hook counts a job's tool calls.
+  // A team's file may not switch hooks off, because our hook counts a job's tool calls.
   const personal = [user, ...files.filter((file) => file !== project && isUntracked(file))];
   const { disableAllHooks } = mergeSettings(personal.map(readSettings));
   const { mcpServers } = projectRecord(main, env);
@@ -51,7 +53,8 @@ function withHelpersIn(cwd: string, settings: Record<string, unknown>): Record<s
   );
 }
 
-// A worker finds the user's file and the tracked ones itself, but not the ignored scripts that their hooks run.
+// A worker loads the user's hooks and tracked hooks itself. It needs the untracked hooks, and all hooks' ignored
+// scripts.
 function readHooks(
   cwd: string,
   top: string,

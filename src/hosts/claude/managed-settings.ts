@@ -19,7 +19,7 @@ const MAC_PROFILE = 'com.anthropic.claudecode.plist';
 const REGISTRY_KEY = 'SOFTWARE\\Policies\\ClaudeCode';
 const PROGRAM_TIMEOUT_MS = 5000;
 
-/** One way in which an organisation delivers settings. Within it, a later file beats an earlier one. */
+/** The files of one channel through which an organisation delivers settings. A later file overrides an earlier one. */
 export type ManagedSource = SettingsFile[];
 
 /** The organisation's settings on this machine. Claude Code follows the first source, and the rest if told to merge. */

@@ -21,7 +21,7 @@ export function isOwnFile(path: string, access: FileAccess, project: Project, en
     if (SAVED_RESULT.test(inProjects)) return true;
     if (temporaryFolders.some((folder) => folder && TASK_OUTPUT.test(below(folder)))) return true;
   }
-  // Only Markdown: a `plansDirectory` of "." must not make a plan of every file.
+  // Only Markdown files count, or a `plansDirectory` of "." would exempt every file in the project.
   const isNote = extname(real) === '.md';
   if (!isNote && extname(real) !== '') return false;
   if (MEMORY.test(inProjects)) return true;

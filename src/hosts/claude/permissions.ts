@@ -1,6 +1,6 @@
 import { isAbsolute, join, relative } from 'node:path';
 import { type Environment, homeFolder } from '../../common/environment';
-import { expandPath, isInside, moved as movedPath, realPath } from '../../common/files/paths';
+import { expandPath, isInside, moved, realPath } from '../../common/files/paths';
 import { valueAt } from '../../config/fields';
 import { parseRule } from '../../config/rule-syntax';
 import type { HostRules } from '../../contract/agent-work';
@@ -20,7 +20,7 @@ interface Source {
   mayAllow(): boolean;
 }
 
-/** The person's rules as they hold in `cwd`, with paths in the checkout made relative to `top`. */
+/** The person's rules that apply in `cwd`, with paths in the checkout made relative to `top`. */
 export function readRules(cwd: string, top: string, env: Environment): HostRules {
   const rules: HostRules = { allow: [], ask: [], deny: [] };
   const main = mainTopOf(cwd, env);
@@ -28,14 +28,14 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
   for (const { file, folder, mayAllow } of sourcesOf(settingsFolders(cwd, top, env), main, env)) {
     const settings = readSettings(file);
     const { allow, ask, deny } = permissionsOf(settings);
-    // The main checkout's rules hold for the same paths in a linked worktree.
-    const base = isInside(folder, top) || folder === claudeFolder(env) ? folder : movedPath(folder, main, top);
+    // The main checkout's rules apply to the same paths in a linked worktree.
+    const base = isInside(folder, top) || folder === claudeFolder(env) ? folder : moved(folder, main, top);
     const restrict = (rule: string): string[] => [
       ...rulesAt(base, [rule]),
-      ...[rule, ...atAnyDepth(rule)].flatMap((each) => moved(each, base, top, home)),
+      ...[rule, ...atAnyDepth(rule)].flatMap((each) => relativeToTop(each, base, top, home)),
     ];
     const permit = (rule: string): string[] => {
-      const inCheckout = moved(rule, base, top, home);
+      const inCheckout = relativeToTop(rule, base, top, home);
       return inCheckout.length > 0 ? inCheckout : rulesAt(base, [rule]);
     };
     rules.deny.push(...deny.flatMap(restrict));
@@ -46,13 +46,14 @@ export function readRules(cwd: string, top: string, env: Environment): HostRules
   return rules;
 }
 
-// As working directories, these would be open to edits too, which a worker makes without asking.
+// Turns `additionalDirectories` into Read rules. Passed on unchanged, they would let a worker edit there without
+// asking.
 function readableFolders(settings: Record<string, unknown>, base: string, home: string): string[] {
   const folders = [valueAt(settings, 'permissions', 'additionalDirectories') ?? []].flat();
   return folders.map((folder) => `Read(${absolutePattern(expandPath(String(folder), base, home))}/**)`);
 }
 
-/** Portable rules as Claude Code needs them for a copy of the checkout at `top`. */
+/** Makes each rule's path that starts with a single `/` absolute, starting from `top`. */
 export function rulesAt(top: string, rules: readonly string[]): string[] {
   const placed = rules.map((rule) => {
     const { tool, pattern = '' } = parseRule(rule);
@@ -61,11 +62,12 @@ export function rulesAt(top: string, rules: readonly string[]): string[] {
   return [...new Set(placed)];
 }
 
-/** A folder as the start of a rule's path. */
+/** An absolute folder in the syntax of a rule's path: with a second leading `/`, and wildcards escaped. */
 export function absolutePattern(folder: string): string {
   return `/${folder.replace(/[*?[\]\\]/g, '\\$&')}`;
 }
 
+/** Makes a test for whether the deny rules forbid changing a file in the checkout at `top`. */
 export function deniesChange({ deny }: HostRules, top: string, env: Environment): (path: string) => boolean {
   const matchers = deny
     .map(parseRule)
@@ -78,28 +80,28 @@ function sourcesOf(folders: string[], main: string, env: Environment): Source[] 
   const isUntracked = untrackedTest();
   const hasTrust = (): boolean => projectRecord(main, env).hasTrustDialogAccepted === true;
   return [
-    // A worker reads the person's own file itself, but its paths into the checkout must move.
+    // A worker reads the user's file itself, but rules there that name the checkout must be moved to the workspace.
     { file: settingsFiles(main, env).user, folder: claudeFolder(env), mayAllow: () => true },
     ...folders.flatMap((folder) => {
       const { project, local } = settingsFiles(folder, env);
       return [
         { file: project, folder, mayAllow: hasTrust },
-        // A cloned repository may bring a file with the name of the person's own.
+        // A cloned repository may include a settings.local.json, which is then not the person's own.
         { file: local, folder, mayAllow: () => isUntracked(local) || hasTrust() },
       ];
     }),
   ];
 }
 
-// As a restriction, Claude Code matches `secrets/**` in every folder.
+// In a deny or ask rule, Claude Code matches `secrets/**` at any depth.
 function atAnyDepth(rule: string): string[] {
   const { tool, pattern = '' } = parseRule(rule);
   const [, name] = /^(?:\.\/)?([^/~][^/]*)\/\*\*$/.exec(pattern) ?? [];
   return name && name !== '.' ? [`${tool}(**/${name}/**)`] : [];
 }
 
-// The same rule from the top of the checkout, if its path leads there.
-function moved(rule: string, base: string, top: string, home: string): string[] {
+// The rule with its path relative to the top of the checkout. Empty if the path is not in the checkout.
+function relativeToTop(rule: string, base: string, top: string, home: string): string[] {
   const { tool, pattern } = parseRule(rule);
   if (!PATH_TOOLS.has(tool) || !pattern) return [];
   const path = absolutePath(pattern, base, home);

@@ -4,15 +4,15 @@ interface Prices {
   input: number;
   output: number;
   cacheRead: number;
-  /** How many times as much a call costs in fast mode. */
+  /** The price multiplier in fast mode. */
   fast?: number;
-  /** How many times as much a call costs whose prompt is longer than `LONG_PROMPT_TOKENS`. */
+  /** The price multiplier for a prompt longer than `LONG_PROMPT_TOKENS`. */
   long?: number;
 }
 
 const DEFAULT_PRICES: Prices = { input: 4, output: 20, cacheRead: 0.2 };
 
-/** USD a million tokens, as Claude Code 2.1.358 reckons them. A test compares each model with the real program. */
+/** USD per million tokens, as Claude Code 2.1.358 calculates them. A test compares each model with the real program. */
 const PRICES: [models: string[], prices: Prices][] = [
   [['fable-5', 'mythos-5'], { input: 10, output: 50, cacheRead: 1 }],
   [['fable-5-1', 'mythos-5-1'], { input: 10, output: 50, cacheRead: 0.25 }],
@@ -29,10 +29,10 @@ const PRICES: [models: string[], prices: Prices][] = [
   [['haiku-4-5'], { input: 1, output: 5, cacheRead: 0.1 }],
   [['haiku-5-5'], { input: 0.1, output: 0.5, cacheRead: 0.01, long: 5 }],
 ];
-// The name without a provider's prefix, a date or a minor version of 0.
+// Captures a model's name without its provider's prefix, its date or a minor version of 0.
 const MODEL_NAME = /claude-(\d-\d-[a-z]+|[a-z]+-\d(?:-[1-9]\d?(?!\d))?)/;
 const LONG_PROMPT_TOKENS = 100_000;
-/** Times the price of input, by how long the cache is kept. */
+/** The price of a cache write as a multiple of the input price, by how long the cache is kept. */
 const CACHE_WRITE_FACTORS = { fiveMinutes: 1.25, oneHour: 2 };
 const US_ONLY_FACTOR = 1.1;
 const WEB_SEARCH_USD = 0.01;
@@ -42,7 +42,7 @@ export function promptTokens(usage: CallUsage): number {
   return usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
 }
 
-/** What one model call costs, for the budget: the stream gives the real cost only at its end. */
+/** Estimates one model call's cost. The budget needs this because the stream gives the real cost only at its end. */
 export function estimateCost(model: string, usage: CallUsage): number {
   const [, name = ''] = MODEL_NAME.exec(model.toLowerCase()) ?? [];
   const prices = PRICES.find(([models]) => models.includes(name))?.[1] ?? DEFAULT_PRICES;

@@ -1,5 +1,5 @@
-// Claude Code drops a whole settings file, hooks included, if one of these keys has a value of another shape, and says
-// nothing of it when it runs headless. Keys that it only skips are not listed. A test compares this with the real CLI.
+// Claude Code ignores a whole settings file, hooks included, if one of these keys has the wrong type, and gives no
+// warning when headless. Keys whose bad values it merely skips are not listed. A test compares this with the real CLI.
 import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
 import { isStrictJson, readTextFile } from '../../common/files/json-file';
@@ -41,7 +41,7 @@ export function isAccepted(file: string): boolean {
   }
 }
 
-// Built when it is needed, since most commands that load this file never check one.
+// Built on demand, because most commands that load this module never check a settings file.
 function settingsSchema(): z.ZodMiniType {
   const text = z.string('expected text');
   const flag = z.boolean('expected true or false');

@@ -17,7 +17,7 @@ export function claudeFolder(env: Environment): string {
   return env.CLAUDE_CONFIG_DIR || join(homeFolder(env), '.claude');
 }
 
-/** Claude Code's settings files for a project folder, lowest first. */
+/** Claude Code's settings files for a project folder. A later file overrides an earlier one. */
 export function settingsFiles(folder: string, env: Environment): Record<'user' | 'project' | 'local', string> {
   return {
     user: join(claudeFolder(env), 'settings.json'),
@@ -29,7 +29,7 @@ export function settingsFiles(folder: string, env: Environment): Record<'user' |
 /** The top of the main checkout, whose local settings Claude Code reads in every subfolder and linked worktree. */
 export function mainTopOf(cwd: string, env: Environment): string {
   const { mainTop = cwd } = worktreeOf(cwd);
-  // It makes an exception for a repository at home, as for dotfiles.
+  // Claude Code makes an exception for a repository in the home folder, as for dotfiles.
   return isHome({ root: mainTop, checkout: mainTop }, env) ? cwd : mainTop;
 }
 
@@ -47,7 +47,7 @@ export function permissionsOf({ permissions }: Record<string, unknown>): Record<
 /** What Claude Code has noted about a folder in `.claude.json`, such as the person's trust and their MCP servers. */
 export function projectRecord(folder: string, env: Environment): Record<string, unknown> {
   try {
-    // Not through `readSettings`: this file grows far past the limit on a settings file's size.
+    // `readSettings` would refuse this file, which grows far past the size limit for settings.
     const text = readFileSync(join(env.CLAUDE_CONFIG_DIR || homeFolder(env), '.claude.json'), 'utf8');
     const record = valueAt(JSON.parse(text), 'projects', folder);
     return isRecord(record) ? record : {};

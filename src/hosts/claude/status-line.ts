@@ -7,7 +7,7 @@ const inputSchema = z.object({
   workspace: z.catch(z.object({ current_dir: looseText }), {}),
 });
 
-/** Whom Claude Code wants a status line for. Input that it would not send names nobody. */
+/** The folder and session that Claude Code wants a status line for. Malformed input gives neither. */
 export function statusLineCaller(input: string): { cwd?: string; sessionId?: string } {
   try {
     const { session_id, cwd, workspace } = inputSchema.parse(JSON.parse(input));

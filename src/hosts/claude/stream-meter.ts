@@ -6,7 +6,7 @@ type Totals = Required<Pick<Amounts, 'input_tokens' | 'output_tokens' | 'cost_us
 
 const NOTHING: Totals = { input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
-/** Meters model calls as they stream by, and corrects its estimates when a result gives the real totals. */
+/** Estimates the usage of model calls as they stream, and corrects it when a result gives the real totals. */
 export class StreamMeter {
   /** Whether a result has covered every call so far. */
   isSettled = false;
@@ -15,7 +15,7 @@ export class StreamMeter {
 
   constructor(private readonly spend: (amounts: Amounts) => void) {}
 
-  /** A message comes once for each of its blocks, with a placeholder for its output. */
+  /** Counts a model call once, though its message is repeated for each block. Output tokens are not yet known. */
   message(id: string, model: string, usage: CallUsage): void {
     if (this.calls.has(id)) return;
     this.calls.set(id, { model, usage });
@@ -24,7 +24,7 @@ export class StreamMeter {
     this.correct(NOTHING, estimate(model, usage));
   }
 
-  /** A message's last event has its real output. It may repeat the rest, correct it or leave it out. */
+  /** Corrects a call from its last event, which has the real output tokens and may change or omit other counts. */
   finalUsage(id: string, final: CallUsage): void {
     const call = this.calls.get(id);
     if (!call) return;
@@ -33,7 +33,7 @@ export class StreamMeter {
     this.correct(before, estimate(call.model, call.usage));
   }
 
-  /** A result's totals are cumulative, and include subagents. */
+  /** Replaces all estimates with a result's totals, which are cumulative and include subagents. */
   settle({ total_cost_usd, modelUsage }: Result): void {
     if (total_cost_usd === undefined) return;
     const real = { ...NOTHING, cost_usd: total_cost_usd };

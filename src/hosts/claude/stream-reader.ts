@@ -8,10 +8,10 @@ import { type Block, type Result, type StreamEvent, streamEvent } from './stream
 import { StreamMeter } from './stream-meter';
 import { claudeCall } from './tools';
 
-// The host writes its own errors as a model's messages.
+// Claude Code writes its own errors as messages from a model of this name.
 const SYNTHETIC_MODEL = '<synthetic>';
 const HOOK_REFUSAL = /^PreToolUse:\S+ hook error/;
-// These stand in for a status where no request was made, or none was answered.
+// The statuses to assume when no request was made, or when none was answered.
 const UNAUTHORIZED = 401;
 const REQUEST_TIMEOUT = 408;
 
@@ -32,7 +32,7 @@ export class ClaudeStreamReader implements StreamReader {
   private result?: Result;
   /** The delay of the host's own retry, until a call succeeds. */
   private retryAfterMs?: number;
-  /** When the plan's limit that has been reached is lifted. */
+  /** When the subscription's usage limit resets, if it has been reached. */
   private resetsAt?: number;
 
   constructor(report: Report) {
@@ -80,7 +80,7 @@ export class ClaudeStreamReader implements StreamReader {
       status: api_error_status ?? (api_error === 'no_credential' ? UNAUTHORIZED : REQUEST_TIMEOUT),
       retryAfterMs:
         api_error === 'usage_limit_reached' && this.resetsAt ? this.resetsAt - Date.now() : this.retryAfterMs,
-      // It retries a 429 unless a plan's limit is reached or the API asks for a wait of over a minute.
+      // Claude Code retries a 429 unless a subscription's limit is reached or the API asks for a wait of over a minute.
       isFinal: this.retryAfterMs === undefined,
     };
   }
@@ -127,6 +127,6 @@ export class ClaudeStreamReader implements StreamReader {
     this.meter.settle(result);
     if (result.api_error_status) this.stream.spend({ model_calls: 1 });
     for (const { tool_name, tool_use_id = '', tool_input } of result.permission_denials)
-      this.stream.refuse(this.stream.looseCall(tool_name, tool_input), this.refusedByHook.has(tool_use_id));
+      this.stream.refuse(this.stream.callOrUnknown(tool_name, tool_input), this.refusedByHook.has(tool_use_id));
   }
 }

@@ -10,7 +10,7 @@ import { permissionsOf, settingsFiles } from './settings';
 
 const SUBAGENT_TOOLS = ['Agent', 'Task'];
 
-/** Whether Claude Code's own rules deny or ask about a subagent call, by its type or as in `Agent(model:opus)`. */
+/** Whether Claude Code's rules deny or ask about a subagent call, by type or by parameter, as `Agent(model:opus)`. */
 export function isRestricted({ action }: ToolCall, project: Project, env: Environment, input: unknown): boolean {
   const folders = [project.root, project.checkout, env.CLAUDE_PROJECT_DIR || project.checkout];
   const files = folders.flatMap((folder) => Object.values(settingsFiles(folder, env))).map(readSettings);

@@ -5,7 +5,7 @@ import * as tools from '../shared/tool-table';
 const TOOLS: tools.ToolTable = {
   Bash: tools.shell(),
   PowerShell: tools.shell('powershell'),
-  // Without a command, it only listens to a socket.
+  // Without a command, Monitor only listens to a socket.
   Monitor: { actionOf: (input) => (textAt(input, 'command') ? tools.shell() : tools.COORDINATES).actionOf(input) },
   Read: tools.lookup('Read', 'read', 'file_path'),
   NotebookRead: tools.lookup('Read', 'read', 'notebook_path'),
@@ -17,7 +17,7 @@ const TOOLS: tools.ToolTable = {
   WebSearch: tools.lookup('WebSearch', 'remote'),
   'Edit Write MultiEdit NotebookEdit Delete apply_patch': tools.edit('Edit', 'file_path', 'notebook_path', 'path'),
   Skill: tools.skill('skill'),
-  // A fork needs the main agent's context, and a custom agent its own instructions and tools, so no job can stand in.
+  // A job can replace only these agent types. A fork needs the conversation, and a custom agent its own instructions.
   'Agent Task': tools.subagent({
     typeField: 'subagent_type',
     requestFields: ['description', 'prompt'],

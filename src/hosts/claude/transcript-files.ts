@@ -7,10 +7,10 @@ import { readJsonLines } from '../../common/text/json-lines';
 import type { Project } from '../../config/project';
 import { claudeFolder } from './settings';
 
-// Claude Code adds a hash to a folder's name from here on.
+// Claude Code cuts a longer folder name at this length and adds a hash.
 const MAX_SLUG = 200;
 
-/** Where Claude Code keeps transcripts, in a folder for each place that it was started in. */
+/** Where Claude Code keeps transcripts. It has a subfolder for each folder that a session started in. */
 export function transcriptsFolder(env: Environment): string {
   return join(claudeFolder(env), 'projects');
 }
@@ -20,7 +20,7 @@ export function projectTranscripts({ root, checkout }: Project, env: Environment
   const folder = transcriptsFolder(env);
   const tops = [root, checkout];
   const names = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  // Names are ambiguous: `app/web`, `app-web` and `app.web` share one.
+  // `app/web`, `app-web` and `app.web` share one subfolder, so check where each transcript says that it started.
   const belongs = (file: string, name: string): boolean => {
     const start = startFolderOf(file);
     const isNamedAfterStart = start !== undefined && name.startsWith(slugOf(start));

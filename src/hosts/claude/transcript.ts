@@ -13,7 +13,7 @@ export interface Moment {
   at: number;
 }
 
-/** What a transcript says, in the order in which it happened. */
+/** One thing that happened in a transcript. */
 export type TranscriptEntry =
   | { type: 'prompt'; moment: Moment; typedSkill?: string; acceptsEdits?: boolean }
   | { type: 'call'; moment: Moment; call: ToolCall; callId?: string }
@@ -23,7 +23,7 @@ export type TranscriptEntry =
 // Lines are not checked with zod, which would take an eighth of the time of a replay.
 type Fields = Record<string, unknown>;
 
-// Claude Code writes these in the person's name, and runs no hook for them.
+// Claude Code records these as user messages, but they are not prompts and it runs no hook for them.
 const NOT_A_PROMPT = /^(?:<(?:local-command|bash)-\w+>|\[Request interrupted by user)/;
 const TYPED_COMMAND = /^(?:<command-message>[^<]{0,200}<\/command-message>\s*)?<command-name>([^<]{1,200})</;
 const OTHER: TranscriptEntry = { type: 'skipped', why: 'other' };
@@ -59,7 +59,7 @@ function entriesOf(line: Fields, moment: Moment): TranscriptEntry[] {
   }));
 }
 
-// Claude Code turns a malformed call away before any hook sees it.
+// A malformed call is skipped, because Claude Code rejects it before any hook runs.
 function callOf({ id, name, input }: Fields, moment: Moment): TranscriptEntry {
   const tool = textAt(name);
   try {
@@ -89,7 +89,7 @@ function blocksOf(content: unknown): Fields[] {
   return Array.isArray(content) ? content.filter(isRecord) : [];
 }
 
-// Text as UTF-8, and images and documents as they are sent.
+// A result's size in bytes: text as UTF-8, and images and documents in the encoding that they are sent in.
 function sizeOf(content: unknown): number {
   const texts = blocksOf(content).map(({ text, source }) => textAt(isRecord(source) ? source.data : text) ?? '');
   return texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);

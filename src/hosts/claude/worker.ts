@@ -15,7 +15,7 @@ import { readSetup } from './local-setup';
 import { absolutePattern, deniesChange, readRules, rulesAt } from './permissions';
 import { ClaudeStreamReader } from './stream-reader';
 
-// The last two make subagents' calls and each call's output tokens show while the agent runs.
+// The last two flags make the stream report subagents' calls, and each call's output tokens, while the agent runs.
 const HEADLESS = [
   '-p',
   '--output-format',
@@ -24,7 +24,8 @@ const HEADLESS = [
   '--forward-subagent-text',
   '--include-partial-messages',
 ];
-// No permission mode keeps an agent from writing what the person's rules allow; a short list of tools does.
+// In every permission mode an agent may write what the person's rules allow, so a read-only agent gets only these
+// tools.
 const READ_ONLY = [
   '--tools',
   'Read,Grep,Glob,WebFetch,WebSearch',
@@ -32,11 +33,11 @@ const READ_ONLY = [
   '--permission-mode',
   'default',
 ];
-// These belong to the session that submitted the job.
+// Variables of the session that submitted the job, which a worker must not inherit.
 const SESSION_VARIABLE =
   /^(?:CLAUDECODE|CLAUDE_(?:PID|PROJECT_DIR|ENV_FILE|EFFORT|CODE_(?:ENTRYPOINT|SESSION_\w+|CHILD_\w+|MESSAGING_\w+|SSE_PORT)))$/;
 const PINNED_VARIABLES = ['ORCHESTRATOR_ROLE', 'ORCHESTRATOR_ATTEMPT', 'ORCHESTRATOR_API_URL'];
-// One retry of its own makes it tell the server's retry-after.
+// Claude Code reports the API's retry-after only when it retries, so it gets one retry.
 const OWN_RETRIES = '1';
 
 export const claudeWorker: WorkerAdapter = {
@@ -71,17 +72,18 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   };
 }
 
-// These settings beat a project's, whose `env` would otherwise beat the process's.
+// The worker's settings override the project's. Our variables are repeated here, or a project's `env` could replace
+// them.
 function workerSettings(work: AgentWork, setup: LocalSetup, place: AgentPlace): object {
   const { rules, allowedTools, secondsLeft } = work;
   const { top, protectedFolder, env, hookCommand } = place;
   const { allow = [], ask = [], deny = [] } = rules ?? {};
-  // The job chooses the mode, and `rules` has what the additional directories allow.
+  // The job chooses the permission mode, and `rules` already has Read rules for the additional directories.
   const { defaultMode: _, additionalDirectories: __, ...permissions } = Object(setup.settings?.permissions);
   return {
     ...setup.settings,
     hooks: withOnlyHook(localHooks(setup.hooks, place), USUAL_EVENTS['tool-call'], hookCommand, TIMEOUT_SECONDS),
-    // Only the person may switch hooks off, and with them the exact count of tool calls.
+    // Only the person may switch hooks off, since tool calls are then no longer counted exactly.
     disableAllHooks: work.setup?.settings?.disableAllHooks === true,
     permissions: {
       ...permissions,
@@ -98,7 +100,7 @@ function workerSettings(work: AgentWork, setup: LocalSetup, place: AgentPlace): 
       ...setup.env,
       ...Object.fromEntries(PINNED_VARIABLES.map((name) => [name, env[name]])),
       CLAUDE_CODE_MAX_RETRIES: OWN_RETRIES,
-      // Our timeouts end a command, and they know not to count a wait for a child job.
+      // Leave ending a command to our own timeouts, which don't count time spent waiting for a child job.
       BASH_DEFAULT_TIMEOUT_MS: String(Math.ceil(secondsLeft * 1000)),
       BASH_MAX_TIMEOUT_MS: String(Math.ceil(secondsLeft * 1000)),
     },

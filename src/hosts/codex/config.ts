@@ -4,7 +4,7 @@ import type { Environment } from '../../common/environment';
 import { readTextFile } from '../../common/files/json-file';
 import { codexFolder } from './hook';
 
-/** The person's own config.toml. One that cannot be read is empty here: Codex itself says what is wrong with it. */
+/** The person's config.toml. An unreadable file counts as empty: Codex itself reports what is wrong with it. */
 export function readConfig(env: Environment): Record<string, unknown> {
   try {
     return parseToml(readTextFile(join(codexFolder(env), 'config.toml')) ?? '');

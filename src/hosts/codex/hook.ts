@@ -32,7 +32,7 @@ const TOOLS: tools.ToolTable = {
 export const codexHook: HookAdapter = {
   canAsk: false,
   suggest: (role) => tools.asRole('spawn_agent (without a fork of your turns)', role),
-  // A patch in a shell line comes a second time, below the line's own call.
+  // Codex delivers a patch inside a shell line twice: as the shell call, and as a child call, which is skipped here.
   parse: (raw) =>
     raw.parent_tool_use_id && raw.tool_name === 'apply_patch' ? undefined : readEvent(raw, USUAL_EVENTS, codexCall),
   reply: (answer, event) => usualReply(answer, event),
@@ -51,7 +51,7 @@ function codexCall(tool: string, input: unknown): ToolCall {
   return tools.callOf(TOOLS, tool.replace(NAMESPACE, ''), input);
 }
 
-// The tool that takes a `task_name` forks the whole conversation unless it is told not to.
+// The version of `spawn_agent` that takes a `task_name` forks the whole conversation by default.
 function isFork(input: unknown): boolean {
   const turns = textAt(input, 'fork_turns') ?? (textAt(input, 'task_name') ? 'all' : 'none');
   return turns !== 'none' || valueAt(input, 'fork_context') === true;

@@ -13,13 +13,14 @@ const PREFIX_RULE = z.object({
   decision: z.enum(['allow', 'prompt', 'forbidden']).default('allow'),
   justification: z.string().optional(),
 });
-// Without a `host_executable`, a rule holds for every program of its name.
+// `host_executable` calls can be dropped: a rule then restricts every program of that name.
 const CALLS = z.array(z.discriminatedUnion('call', [PREFIX_RULE, z.object({ call: z.literal('host_executable') })]));
 const SERVER = z.object({ enabled: z.boolean().default(true), disabled_tools: NAMES });
 const CONFIG = z.object({ mcp_servers: z.record(z.string(), SERVER).default({}) });
 const TOKEN = /("(?:[^"\\\n]|\\.)*")|'([^'\\\n]*)'|#.*|\b(\w+)\s*([(=])|\)|([^\s[\],])/g;
 const NOT_PLAIN = 'only calls with named arguments of plain strings and lists can go with a job';
 
+/** What one folder forbids Codex to run, and which MCP servers and tools it switches off. */
 export interface Restrictions {
   /** Lines for a rules file. */
   rules: string[];
@@ -41,7 +42,7 @@ export function readRestrictions(folder: string): Restrictions {
   return { rules, servers: parseOrThrow(config, CONFIG, () => parseToml(readTextFile(config) ?? '')).mcp_servers };
 }
 
-// A rules file is a Starlark program. Only calls with named, literal arguments can be sorted without running it.
+// A rules file is a Starlark program. Calls with named, literal arguments are rewritten as JSON; all else is refused.
 function parseCalls(file: string): unknown {
   const json = (readTextFile(file) ?? '').replace(TOKEN, (token, double, single, name, sign, other) => {
     if (other) throw new Error(NOT_PLAIN);

@@ -4,10 +4,10 @@ import { AgentStream, TOKENS } from '../shared/worker/agent-stream';
 import { LONGEST_WAIT_MS } from '../shared/worker/api-failure';
 import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 
-// Codex bounds its other retries itself, but waits for a network for ever.
+// Codex limits its other retries, but waits for the network for ever.
 const WAITS_FOR_NETWORK = /waiting for network/;
 const MAX_WAITS = 2;
-/** Makes Codex log its retries. It waits as long as the API asks, even for hours, and says so nowhere else. */
+/** In `RUST_LOG`, makes Codex log its retries. Nothing else shows that it is waiting, perhaps for hours. */
 export const RETRY_LOG = 'codex_core::responses_retry=warn';
 const LOGGED_RETRY = /responses_retry.* delay=([\d.]+)s .*http_status_code=(\d+)/;
 
@@ -25,7 +25,7 @@ const CALLS = new Map<string, (item: unknown) => Action>([
   ['collab_tool_call', () => ({ type: 'delegate' })],
 ]);
 
-/** Reads `codex exec --json`, which tells an error in words alone and leaves out what subagents use. */
+/** Reads `codex exec --json`, which gives errors only as text and leaves out the usage of subagents. */
 export class CodexStreamReader implements StreamReader {
   hasGivenUp = false;
   private readonly stream: AgentStream;

@@ -52,10 +52,10 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   const home = restricting.length > 0 && !hasRules ? makeHome(restricting, work, place) : undefined;
   const config = {
     approval_policy: 'never',
-    // A login shell may set PATH anew, and lose `orchestrator`.
+    // A login shell may reset PATH, and lose `orchestrator`.
     allow_login_shell: false,
     hooks: ownHook(place.hookCommand, home ? movedTrust(home, place) : {}),
-    ...personsTables(work, place),
+    ...providersAndServers(work, place),
     ...(hasRules && rulesLayer(restricting, work, place)),
     ...(home && work.isReadOnly && { projects: untrusted(place) }),
     ...(protectsTemporaryFolder(place) && {
@@ -63,7 +63,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
     }),
   };
   const editing = ['--sandbox', work.bypassesPrompts ? 'danger-full-access' : 'workspace-write'];
-  // A rule that allows a command runs it outside the sandbox. A reader's home has no such rule.
+  // An allow rule runs its command outside the sandbox, so a read-only agent must get none. `makeHome` leaves them out.
   const reading = ['--sandbox', 'read-only', ...(home ? [] : ['--ignore-rules'])];
   return {
     args: [
@@ -84,7 +84,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   };
 }
 
-// Trusts this one entry for this one run, by its hash. Nothing is saved, and no other hook gains by it.
+// Our hook, marked as trusted by its hash for this run only. Nothing is saved, and no other hook becomes trusted.
 function ownHook(command: string, trusted: Config): Config {
   const handler = { async: false, command, timeout: TIMEOUT_SECONDS, type: 'command' };
   const hash = createHash('sha256').update(JSON.stringify({ event_name: 'pre_tool_use', hooks: [handler] }));
@@ -94,8 +94,9 @@ function ownHook(command: string, trusted: Config): Config {
   };
 }
 
-// Codex refuses to start if given a part of a provider or a server that the person's settings don't define.
-function personsTables(work: AgentWork, { env }: AgentPlace): Config {
+// Overrides for the person's model provider and MCP servers. Only those in their config.toml are named, because Codex
+// refuses to start with a partial definition.
+function providersAndServers(work: AgentWork, { env }: AgentPlace): Config {
   const { model_providers: providers, mcp_servers: servers, model_provider } = readConfig(env);
   const provider = String(model_provider);
   const approved: Record<string, Config> = {};
@@ -117,7 +118,7 @@ function personsTables(work: AgentWork, { env }: AgentPlace): Config {
       disabled_tools: [before, disabled_tools].flat(),
     };
   }
-  // The sandbox doesn't hold an MCP server.
+  // MCP servers run outside the sandbox, so a read-only agent gets none.
   const switchedOff = Object.fromEntries(Object.keys(Object(servers)).map((name) => [name, { enabled: false }]));
   return {
     model_providers: textAt(providers, provider, 'name') ? { [provider]: OWN_RETRIES } : {},
@@ -125,14 +126,15 @@ function personsTables(work: AgentWork, { env }: AgentPlace): Config {
   };
 }
 
-// The sandbox blocks our API, and only a rules file can take a command out of it. Codex reads one from each trusted
-// folder between the project's root and its own, so the folder above the workspace is trusted, and the workspace isn't.
+// The sandbox blocks our API, and only a rules file can exempt a command from it. Codex reads rules from each trusted
+// folder between the project's root and its working folder. So the scratch folder above the workspace is made the root
+// and is trusted, while the workspace stays untrusted.
 function rulesLayer(restricting: string[], work: AgentWork, place: AgentPlace): Config {
   const prefixes = grantsOf(work).flatMap((grant) =>
     grant.type === 'command' && grant.isPrefix && grant.text ? [split(grant.text)] : [],
   );
   const rules = [
-    // Else any file of that name would match.
+    // Without this line, any program named `orchestrator` would match.
     `host_executable(name = "orchestrator", paths = ${JSON.stringify([ownCommandFile(place)])})`,
     ...prefixes.map((words) => `prefix_rule(pattern = ${JSON.stringify(words)}, decision = "allow")`),
     // Of the rules that match, the strictest wins.
@@ -142,7 +144,7 @@ function rulesLayer(restricting: string[], work: AgentWork, place: AgentPlace): 
   return { project_root_markers: [basename(place.scratch)], projects: { [place.scratch]: { trust_level: 'trusted' } } };
 }
 
-// Where that folder can't serve, the run gets a home of links to the person's, with a rules folder of its own.
+// When `rulesLayer` is not used, the restrictions go in a temporary CODEX_HOME, which otherwise links to the person's.
 function makeHome(restricting: string[], { isReadOnly }: AgentWork, place: AgentPlace): string {
   if (isReadOnly && filesAt(ADMIN_RULES, '.rules').length > 0) {
     throw new Error(`codex cannot keep the project's rules without those in ${ADMIN_RULES}, which may let it write`);
@@ -155,7 +157,7 @@ function makeHome(restricting: string[], { isReadOnly }: AgentWork, place: Agent
   return realPath(home);
 }
 
-// Codex knows a hook that the person trusts by its file's path.
+// Codex records trust in a hook by the path of its file, so the records must name the links in the temporary home.
 function movedTrust(home: string, { env }: AgentPlace): Config {
   const states = Object.entries(Object(valueAt(readConfig(env), 'hooks', 'state')));
   const moved = (file: string): string => {
@@ -165,7 +167,7 @@ function movedTrust(home: string, { env }: AgentPlace): Config {
   return Object.fromEntries(states.map(([key, state]) => [key.replace(HOOKS_FILE, moved), state]));
 }
 
-// A project that the person trusts would bring its allow rules.
+// Marks the project as untrusted, because Codex would otherwise load its allow rules.
 function untrusted({ cwd }: AgentPlace): Config {
   return Object.fromEntries(ancestors(cwd).map((folder) => [folder, { trust_level: 'untrusted' }]));
 }

@@ -4,14 +4,14 @@ const STARTED = /^<command started in background with shellId: (.+?)>/;
 const STILL_RUNNING = /<command with shellId: (.+?) is still running/;
 const ENDED = /<shellId: (.+?) completed|<command with id: (.+?) stopped>/;
 
-/** The commands and subagents that Copilot runs beside its agent. It doesn't exit while there are any. */
+/** The commands and subagents that Copilot runs in the background. Copilot doesn't exit while any is running. */
 export class BackgroundTasks {
-  /** By shell, the commands that the agent itself started in the background. */
+  /** The commands that the agent itself started in the background, by shell id. */
   private readonly commands = new Map<string, string>();
-  /** Subagents, and the shells of slow commands. Copilot tells its agent to end its turn in order to wait for these. */
+  /** The ids of subagents and of slow commands' shells. Copilot's agent waits for these by ending its turn. */
   private readonly awaited = new Set<string>();
 
-  /** The running commands, unless the agent is waiting for something. */
+  /** The running commands. Empty while the agent is waiting for a subagent or a slow command. */
   get onlyCommands(): string[] {
     return this.awaited.size > 0 ? [] : [...this.commands.values()];
   }
@@ -23,7 +23,7 @@ export class BackgroundTasks {
     if (type === 'system.notification') this.end(textAt(data, 'kind', 'shellId'));
   }
 
-  /** Takes a tool's result, with the command if the call ran one. Only its words name the shell. */
+  /** Reads a tool's result, with the command if the call ran one. The shell's id appears only in the result's text. */
   readResult(output: string, command?: string): void {
     const [, started] = STARTED.exec(output) ?? [];
     const [, slow] = STILL_RUNNING.exec(output) ?? [];

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Environment, homeFolder } from '../../common/environment';
 import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
-import { decisionFields, readEvent, stampedCallId, USUAL_EVENTS } from '../shared/hook-protocol';
+import { decisionFields, readEvent, USUAL_EVENTS, withDerivedCallId } from '../shared/hook-protocol';
 import { pathBelow } from '../shared/paths';
 import * as tools from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
@@ -34,7 +34,8 @@ const TOOLS: tools.ToolTable = {
   fetch_copilot_cli_documentation: tools.COORDINATES,
 };
 
-// A hook in Claude Code's file gets Claude Code's names for the tools. Both deliveries must come out the same.
+// Copilot sends Claude Code's tool names to a hook in Claude Code's settings. They are mapped back to Copilot's, so
+// that a call that reaches both registrations is judged the same.
 const OWN_NAMES = new Map(
   Object.entries({
     Bash: process.platform === 'win32' ? 'powershell' : 'bash',
@@ -77,10 +78,10 @@ export function copilotCall(name: string, input: unknown): ToolCall {
 
 function parse(raw: Record<string, unknown>): HookEvent | undefined {
   const payload = 'sessionId' in raw || 'toolName' in raw ? fromCamelCase(raw) : raw;
-  return stampedCallId(readEvent(payload, USUAL_EVENTS, copilotCall), raw.timestamp);
+  return withDerivedCallId(readEvent(payload, USUAL_EVENTS, copilotCall), raw.timestamp);
 }
 
-// These payloads don't name their event.
+// Copilot's camelCase payloads don't name their event, so it is inferred from their fields.
 function fromCamelCase(raw: Record<string, unknown>): Record<string, unknown> {
   const events = {
     toolName: USUAL_EVENTS['tool-call'],
@@ -98,7 +99,7 @@ function fromCamelCase(raw: Record<string, unknown>): Record<string, unknown> {
   };
 }
 
-// Only the top level is read in both of Copilot's formats.
+// The fields go at the top level, the only place that Copilot reads in both of its hook formats.
 function reply(answer: Answer): string {
   return answer.message || answer.notice
     ? JSON.stringify({ systemMessage: answer.notice, ...decisionFields(answer) })

@@ -5,7 +5,7 @@ import { NAMES, parseOrThrow } from '../shared/worker/restrictions';
 
 const SETTINGS = z.object({ deniedUrls: NAMES, disabledMcpServers: NAMES });
 
-/** What one folder's repository settings forbid, as flags. */
+/** The command-line flags that forbid what one folder's repository settings forbid. */
 export function restrictingFlags(folder: string): string[] {
   return ['settings.json', 'settings.local.json'].flatMap((name) => {
     const file = join(folder, '.github', 'copilot', name);

@@ -6,13 +6,14 @@ import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { BackgroundTasks } from './background-tasks';
 import { copilotCall } from './hook';
 
-// Copilot has no setting for its retries. After a 401 it makes this many calls itself, to renew its token.
+// Copilot's retries cannot be configured, so we end it after this many failures. Renewing a token after a 401 needs
+// them.
 const MAX_FAILED_CALLS = 3;
 const NO_CREDENTIALS = /No authentication information/;
 const BY_A_HOOK = 'Denied by preToolUse hook';
 const REPEATS = /_delta$|partial_result$/;
 
-/** Reads `copilot --output-format json`. Its tokens are only in a file, written as it exits. */
+/** Reads `copilot --output-format json`. Token counts are only in a separate file, which Copilot writes as it exits. */
 export class CopilotStreamReader implements StreamReader {
   hasGivenUp = false;
   private readonly stream: AgentStream;
@@ -52,11 +53,11 @@ export class CopilotStreamReader implements StreamReader {
     else if (NO_CREDENTIALS.test(stderr)) this.stream.failure = { message: stderr, status: 401 };
     else if (!this.hasGivenUp && !this.hasFinished) return undefined;
     const ending = this.stream.ending(this.spendTokens() ? [] : TOKENS);
-    return { ...ending, refused: [...new Set(ending.refused.map(asCopilotMatches))] };
+    return { ...ending, refused: [...new Set(ending.refused.map(widenForCopilot))] };
   }
 
   private get hasFinished(): boolean {
-    // It gives a result when it is stopped, too.
+    // A result alone proves nothing, because Copilot also prints one when it is stopped.
     return this.leftRunning.length > 0 || (this.exitCode !== undefined && this.hasAnswered);
   }
 
@@ -77,7 +78,7 @@ export class CopilotStreamReader implements StreamReader {
     const cause = textAt(data, 'message') ?? textAt(data, 'errorMessage');
     this.stream.failure = {
       status,
-      // It retries a 429 unless the API asks for a long wait.
+      // Copilot retries a 429 unless the API asks for a long wait.
       isFinal: type === 'session.error' && this.failedCalls === 1,
       message: cause ?? (status ? `the model's API answered ${status}` : "no connection to the model's API"),
     };
@@ -102,7 +103,7 @@ export class CopilotStreamReader implements StreamReader {
   }
 }
 
-// Copilot matches a command by its program alone or, for a few, by its subcommand.
-function asCopilotMatches(rule: string): string {
+// Widens a suggested rule to what Copilot can match: a program's name or, for a few programs, a subcommand.
+function widenForCopilot(rule: string): string {
   return rule.replace(/^Bash\(((?:git|gh|npm) [a-z][\w-]*|\S+?)(?: .*)?\)$/s, 'Bash($1:*)');
 }

@@ -22,7 +22,7 @@ import { CopilotStreamReader } from './stream-reader';
 const EXECUTABLE_FILE = 0o700;
 const HEADLESS = ['--output-format=json', '--no-ask-user', '--no-auto-update'];
 const READ_ONLY = ['--available-tools=view,grep,rg,glob,web_fetch', '--deny-tool=write', '--deny-tool=shell'];
-// These belong to the session that submitted the job. The last would also trust the repository's hooks.
+// Variables of the session that submitted the job. COPILOT_ALLOW_ALL would also trust the repository's hooks.
 const SESSION_VARIABLE = /^COPILOT_(?:CLI|AGENT_SESSION_ID|ALLOW_ALL)$/;
 
 export const copilotWorker: WorkerAdapter = {
@@ -33,7 +33,7 @@ export const copilotWorker: WorkerAdapter = {
 };
 
 function launch(work: AgentWork, place: AgentPlace): Launch {
-  // A plugin is the one way to give a single run a hook.
+  // A plugin is the only way to add a hook for a single run.
   scratchFile(place, 'plugin/hooks.json', hooksText(place.hookCommand, ['preToolUse']));
   const manifest = scratchFile(
     place,
@@ -67,12 +67,12 @@ function flagsOf(grant: Grant): string[] {
   const allow = (kind: string, argument?: string): string[] => [
     `--allow-tool=${kind}${argument ? `(${argument})` : ''}`,
   ];
-  // Copilot lets any arguments follow, so a rule for one exact command has no form here.
+  // Copilot allows any further arguments, so a rule for one exact command cannot be expressed.
   if (grant.type === 'command') return grant.isPrefix ? allow('shell', grant.text && `${grant.text}:*`) : [];
   return grant.type === 'mcp' ? allow(grant.server, grant.tool) : allow('url', grant.domain);
 }
 
-// Copilot can allow only all of `orchestrator`, so the one on its PATH has only a worker's subcommands.
+// Copilot cannot allow only some subcommands of `orchestrator`, so its PATH gets a wrapper that refuses the others.
 function narrowCommandFolder(place: AgentPlace): string {
   const patterns = AGENT_COMMANDS.map((command) => `'${command} '*`).join('|');
   const script = `#!/bin/sh

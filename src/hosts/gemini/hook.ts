@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Environment } from '../../common/environment';
 import type { Project } from '../../config/project';
 import type { FileAccess, ToolCall } from '../../policy/types';
-import { readEvent, stampedCallId, usualReply } from '../shared/hook-protocol';
+import { readEvent, usualReply, withDerivedCallId } from '../shared/hook-protocol';
 import { pathBelow } from '../shared/paths';
 import * as tools from '../shared/tool-table';
 import type { Answer, HookAdapter, HookEvent } from '../shared/types';
@@ -45,7 +45,7 @@ export const geminiHook: HookAdapter = {
   hidesSubagents: true,
   suggest: (role) =>
     tools.asRole(`invoke_agent(agent_name: "${role === 'explorer' ? 'codebase_investigator' : 'generalist'}")`, role),
-  parse: (raw) => stampedCallId(readEvent(raw, GEMINI_EVENTS, geminiCall), raw.timestamp),
+  parse: (raw) => withDerivedCallId(readEvent(raw, GEMINI_EVENTS, geminiCall), raw.timestamp),
   reply,
   isOwnFile,
   isRestricted,

@@ -5,7 +5,7 @@ import { ancestors, isInside } from '../../common/files/paths';
 import type { LocalSetup } from '../../contract/agent-work';
 import { untrackedTest } from '../shared/worker/tracked-files';
 
-// The endpoint, the account and the model. The rest of a `.env` is the project's own business, and may be secret.
+// The variables for the endpoint, the account and the model. Others in a `.env` may be the project's secrets.
 const MODEL_VARIABLE =
   /^(?:GEMINI_(?:API_KEY|MODEL)|GOOGLE_(?:API_KEY|APPLICATION_CREDENTIALS|(?:CLOUD|GENAI|GEMINI|VERTEX)_\w+))$/;
 

@@ -39,6 +39,7 @@ const POLICY = z.strictObject({ rule: z.array(RULE).default([]) });
 
 type Match = Omit<z.infer<typeof RULE>, 'decision'>;
 
+/** The calls, tools and MCP servers that one folder forbids Gemini to use. */
 export interface Restrictions {
   /** The calls to deny. */
   rules: Match[];
@@ -53,7 +54,7 @@ export function readRestrictions(folder: string, home: string): Restrictions {
   const rules = [...policyPaths, ...adminPolicyPaths]
     .flatMap((path) => filesAt(expandPath(path, folder, home), '.toml'))
     .flatMap((policy) => parseOrThrow(policy, POLICY, () => parseToml(readTextFile(policy) ?? '')).rule);
-  // As a setting, the list of allowed servers would also approve their tools.
+  // Passing `mcp.allowed` on would also approve those servers' tools, so all MCP tools are denied instead.
   const denied = [...tools.confirmationRequired, ...(mcp.allowed ? ['mcp_*'] : [])];
   return {
     rules: [...rules.filter(({ decision }) => decision !== 'allow'), ...denied.map((toolName) => ({ toolName }))],
@@ -62,10 +63,10 @@ export function readRestrictions(folder: string, home: string): Restrictions {
   };
 }
 
-/** The rules, and for each that names the checkout's path one more for its copy at `top`. */
+/** The rules, plus a copy of each rule that names the checkout's path, with the workspace at `top` in its place. */
 export function rulesAt(top: string, checkout: string | undefined, rules: Match[]): Match[] {
   if (!checkout) return rules;
-  // A pattern may have a backslash before any sign.
+  // In a pattern, any punctuation of the path may be escaped with a backslash.
   const written = new RegExp(checkout.replace(/\W/g, '\\\\?\\$&'), 'g');
   return rules.flatMap((rule) => {
     const argsPattern = rule.argsPattern?.replace(written, () => top.replace(/[^\w/]/g, '\\$&'));

@@ -9,7 +9,7 @@ import { filesAt } from '../shared/paths';
 
 const ADMIN_POLICIES = ['/etc/gemini-cli/policies', '/Library/Application Support/GeminiCli/policies'];
 
-/** The folder that Gemini takes for the person's home. */
+/** The folder that Gemini treats as the person's home. */
 export function geminiHome(env: Environment): string {
   return env.GEMINI_CLI_HOME || homeFolder(env);
 }
@@ -19,7 +19,7 @@ export function settingsFile(folder: string): string {
   return join(folder, '.gemini', 'settings.json');
 }
 
-/** The files and folders with the person's own policies. Paths in the settings take the usual folder's place. */
+/** The files and folders with the person's own policies. `policyPaths` in the settings replaces the default folder. */
 export function policyPaths(settings: unknown, env: Environment): string[] {
   const listed = [valueAt(settings, 'policyPaths') ?? []].flat().map(String);
   return listed.length > 0 ? listed : [join(geminiHome(env), '.gemini', 'policies')];

@@ -6,7 +6,7 @@ import { geminiCall } from './hook';
 const REFUSALS = ['policy_violation', 'tool_not_registered'];
 const IN_BACKGROUND = /^Command moved to background/;
 const NO_CREDENTIALS = 41;
-// An HTTP status leaves as the exit code, cut to a byte.
+// Gemini exits with the HTTP status as its exit code, which the system cuts to one byte.
 const BYTE = 256;
 const STATUSES = [400, 401, 403, 404, 408, 429, 500, 502, 503, 504];
 
@@ -21,7 +21,7 @@ export class GeminiStreamReader implements StreamReader {
     this.stream = new AgentStream(report, geminiCall);
   }
 
-  /** Gemini stops its background commands as it exits, and never tells whether one had ended. */
+  /** Gemini stops its background commands as it exits, and never reports whether a command had already ended. */
   get leftRunning(): string[] {
     return this.hasResult ? this.backgroundCommands.map((command) => `${command} (unless it had ended)`) : [];
   }

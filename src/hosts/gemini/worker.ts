@@ -23,18 +23,18 @@ import { type Restrictions, readRestrictions, rulesAt } from './restrictions';
 import { geminiHome, policyPaths, settingsFile } from './settings';
 import { GeminiStreamReader } from './stream-reader';
 
-// Headless, it won't start in an untrusted folder. The flag lets it, and still leaves out the folder's settings and
-// hooks, which the variable below would run.
+// Headless Gemini refuses to start in an untrusted folder. With --skip-trust it starts, but still ignores the folder's
+// settings and hooks. GEMINI_CLI_TRUST_WORKSPACE would load them, so it is among the variables removed below.
 const HEADLESS = ['--output-format=stream-json', '--skip-trust'];
 const SESSION_VARIABLE =
   /^GEMINI_(?:CLI(?:_TRUST_WORKSPACE|_IN_SHELL|_NO_RELAUNCH|_IDE_\w+)?|SESSION_ID|PROJECT_DIR|PLANS_DIR|CWD)$/;
-// What a run writes here is of no use to the person.
+// The entries of ~/.gemini that a worker does not share: it has its own settings, and its history is not worth keeping.
 const NOT_SHARED = ['settings.json', 'tmp', 'history', 'projects.json'];
 const OWN_ATTEMPTS = 2;
 
 const EDITS = ['write_file', 'replace'];
 const CHANGING_TOOLS = [...EDITS, 'run_shell_command', 'mcp_*', 'invoke_agent'];
-// Any rule of the person's beats one of the lowest priority.
+// Our allow rules have the lowest priority, so that any rule of the person's overrides them.
 const ALLOW = { decision: 'allow', priority: 0 };
 const DENY = { decision: 'deny', priority: 999 };
 
@@ -70,14 +70,15 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
   };
 }
 
-// No flag takes settings, so the run gets a home of links to the person's, with a copy of their settings to add to.
+// Gemini has no flag for settings, so a worker gets a temporary home: our settings, and links to the person's other
+// files.
 function makeHome(own: Record<string, unknown>, work: AgentWork, place: AgentPlace): string {
   const [theirs, home] = [geminiHome(place.env), join(place.scratch, 'home')];
   const found = restrictionsOf<Restrictions>(work);
   const ours = {
     general: { maxAttempts: OWN_ATTEMPTS },
     tools: {
-      // Our timeouts end a command, and they know not to count a wait for a child job.
+      // Leave ending a command to our own timeouts, which don't count time spent waiting for a child job.
       shell: { inactivityTimeout: Math.ceil(work.secondsLeft) },
       exclude: found.flatMap(({ tools }) => tools),
     },
@@ -99,7 +100,7 @@ function makeHome(own: Record<string, unknown>, work: AgentWork, place: AgentPla
 
 function rulesOf(work: AgentWork): object[] {
   return [
-    // Headless, leaving plan mode approves everything from then on.
+    // A headless agent that enters and leaves plan mode has every later call approved.
     { toolName: 'enter_plan_mode', ...DENY },
     work.isReadOnly ? { toolName: CHANGING_TOOLS, ...DENY } : { toolName: EDITS, ...ALLOW },
     ...grantsOf(work).flatMap((grant) => matchOf(grant).map((match) => ({ ...match, ...ALLOW }))),
@@ -108,7 +109,7 @@ function rulesOf(work: AgentWork): object[] {
 
 function matchOf(grant: Grant): object[] {
   if (grant.type === 'mcp') return [{ mcpName: grant.server, toolName: grant.tool ?? '*' }];
-  // One call may fetch from several domains.
+  // One call may fetch from several domains, so a grant for a single domain cannot be expressed.
   if (grant.type === 'fetch') return grant.domain ? [] : [{ toolName: 'web_fetch' }];
   const toolName = 'run_shell_command';
   if (grant.isPrefix)

@@ -24,7 +24,7 @@ function wordsOf(command: string): string[] {
   try {
     return split(command);
   } catch {
-    // Someone edited it, and left a quote open.
+    // The command was edited by hand and has an unclosed quote.
     return [];
   }
 }

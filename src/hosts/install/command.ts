@@ -8,9 +8,9 @@ import { HOOK_ADAPTERS } from '../hook-adapters';
 import { LAUNCHER, MARK_OF_EXECUTABLE } from '../shared/our-command';
 
 const BASH_PLACES = ['/bin/bash', '/usr/bin/bash', '/usr/local/bin/bash', '/run/current-system/sw/bin/bash'];
-// The launcher goes with the package, as when a version manager changes Node. So the command itself then looks for the
-// package on PATH, where another program may have the same name, or else prints its last argument, a notice. It always
-// exits 0, since some hosts deny every call when a hook fails.
+// Runs the launcher. The launcher disappears with its package, as when a version manager switches Node. The command
+// then tries the `orchestrator` on PATH, after checking that it is ours, and otherwise prints its last argument, a
+// notice. It always exits 0, because some hosts deny every call when a hook fails.
 const RUN_LAUNCHER = [
   '[ -r "$0" ] && . "$0"',
   `grep -qs ${MARK_OF_EXECUTABLE} "$(command -v orchestrator)" && orchestrator hook --host "$1" && exit`,
@@ -21,7 +21,7 @@ const RUN_LAUNCHER = [
 const OFF_NOTICE =
   'orchestrator: the hook is off, as its package or Node is gone. Install the package again, then run: orchestrator doctor --fix';
 
-/** The command that a host's shell runs. It names this Node, since the SQLite binding is built for it. */
+/** The command that a host's shell runs. It names the current Node, which the SQLite binding was built for. */
 export function hookCommand(host: HostName): string {
   if (process.platform === 'win32') return `"${process.execPath}" "${EXECUTABLE}" hook --host ${host}`;
   const bash = BASH_PLACES.find((place) => existsSync(place));
@@ -32,7 +32,7 @@ export function hookCommand(host: HostName): string {
   return `exec ${bash} --norc -pc '${RUN_LAUNCHER}' ${launch.map(quote).join(' ')}`;
 }
 
-/** Names this package on this Node. Each installation has a resident process of its own. */
+/** An id for this package on this Node. Each installation has its own resident process. */
 export function installationId(): string {
   return createHash('sha256').update(`${PACKAGE_ROOT}\0${process.execPath}`).digest('hex').slice(0, 8);
 }

@@ -20,7 +20,7 @@ export function showsInGit(file: string): boolean {
   );
 }
 
-/** Runs `remove`, and takes our entry off the list if the file is gone afterwards. */
+/** Runs `remove` and, if that deleted the file, takes our entry out of git's exclude list. */
 export function unexcludeAfter(file: string, remove: () => void): void {
   const place = locate(file);
   remove();

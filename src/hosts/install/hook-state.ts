@@ -11,17 +11,17 @@ export interface HookState {
   host: HostName;
   scope: Scope;
   file: string;
-  /** Why the host doesn't run it. Only `doctor` tries it, and so may find more. */
+  /** Why the host would not run the hook. `doctor` may find more faults, because it also runs the hook. */
   fault?: string;
 }
 
-/** Every registration that holds in a project. */
+/** Every registration that applies to a project. */
 export function hookStates(project: Project, env: Environment, hosts: readonly HostName[] = HOST_NAMES): HookState[] {
   return hosts.flatMap((host) => {
     const registered = hookFiles(host, project, env).filter(({ commands }) => commands.length > 0);
     const faults = registered.length > 0 ? REGISTRATIONS[host].faults?.(project, env) : undefined;
     const hostFault = faults?.find(({ isWarning }) => !isWarning)?.problem;
-    // The project's before the user's.
+    // List the project's registration before the user's.
     return registered.reverse().map(({ scope = 'project', file, commands: [command = ''] }) => ({
       host,
       scope,

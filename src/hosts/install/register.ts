@@ -10,7 +10,7 @@ import { excludeFromGit, unexcludeAfter } from './git-exclude';
 import type { HookFile } from './installed';
 import { editReversibly, undoEdit } from './reversible-edit';
 
-/** Registers the hook with a host and gives the file that holds it. Twice is the same as once. */
+/** Registers the hook with a host, and returns the file that holds it. Registering again changes nothing. */
 export function registerHook(host: HostName, scope: Scope, project: Project, env: Environment): string {
   const { file: fileOf, add, remove, isPersonalFile, whyIgnored } = REGISTRATIONS[host];
   const file = fileOf(scope, project, env);
@@ -25,11 +25,12 @@ export function registerHook(host: HostName, scope: Scope, project: Project, env
     return edited;
   };
   editReversibly(file, env, withHook, (text) => remove(text, file));
-  // A file that was there may be the team's, and its change must show.
+  // An existing file may be shared with the team, so our change to it must stay visible in git.
   if (scope === 'project' && (isNew || isPersonalFile)) excludeFromGit(file);
   return file;
 }
 
+/** Removes the hook from a file, and deletes the file if `install` created it and it holds nothing else. */
 export function unregisterHook({ host, file }: HookFile, env: Environment): void {
   unexcludeAfter(file, () => undoEdit(file, env, (text) => REGISTRATIONS[host].remove(text, file)));
 }

@@ -39,7 +39,7 @@ const TOOLS: tools.ToolTable = {
   'list_mcp_resources list_mcp_resource_templates read_mcp_resource': tools.USES_MCP,
 };
 
-/** The other end is hooks/opencode-plugin.js. */
+/** Talks to hooks/opencode-plugin.js. Projects keep old copies of that plugin, so its messages must stay compatible. */
 export const opencodeHook: HookAdapter = {
   canAsk: false,
   suggest: (role) => tools.asRole(`task(subagent_type: "${role === 'explorer' ? 'explore' : 'general'}")`, role),
@@ -69,12 +69,12 @@ function parse(raw: Record<string, unknown>): HookEvent | undefined {
   };
   return readEvent(payload, EVENTS, (tool, args) => {
     const call = opencodeCall(tool, args);
-    return { ...call, action: withinRules(call.action, raw.permissions, payload.agent_type) };
+    return { ...call, action: applyHostRules(call.action, raw.permissions, payload.agent_type) };
   });
 }
 
-// The plugin runs before OpenCode's own rules, and a job must not get round them.
-function withinRules(action: Action, permissions: unknown, agent: string | undefined): Action {
+// The plugin runs before OpenCode checks its own rules, so a call that they restrict must not become a job.
+function applyHostRules(action: Action, permissions: unknown, agent: string | undefined): Action {
   if (action.type !== 'delegate' || !action.handover) return action;
   const rules = [permissions]
     .flat()
@@ -83,7 +83,7 @@ function withinRules(action: Action, permissions: unknown, agent: string | undef
   return agent === 'plan' ? { ...action, handover: { ...action.handover, isReadOnly: true } } : action;
 }
 
-// A bare decision holds for every name.
+// The rules whose pattern matches `name`. A plain decision, such as "ask", matches every name.
 function matching(rules: unknown, name: string): unknown[] {
   if (!isRecord(rules)) return rules ? [rules] : [];
   return Object.entries(rules).flatMap(([pattern, rule]) => (matchesWildcard(pattern, name) ? [rule] : []));

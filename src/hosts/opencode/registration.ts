@@ -24,7 +24,7 @@ export const opencodeRegistration: Registration = {
     /^(?:1|true)$/i.test(OPENCODE_PURE) ? [{ problem: 'OPENCODE_PURE switches plugins off', fix: 'Unset it' }] : [],
 };
 
-/** The plugin with its command filled in. It is a copy, so that it still loads when the package has moved. */
+/** The plugin's source with `command` filled in. A copy is installed, so that it loads even if the package moves. */
 export function pluginText(command: string): string {
   const template = readFileSync(join(PACKAGE_ROOT, 'hooks', 'opencode-plugin.js'), 'utf8');
   return template.replace(COMMAND_LINE, () => `const COMMAND = ${JSON.stringify(command)};`);

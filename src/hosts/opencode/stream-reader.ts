@@ -4,7 +4,7 @@ import { LONGEST_WAIT_MS } from '../shared/worker/api-failure';
 import type { AgentEnding, Report, StreamReader } from '../shared/worker/types';
 import { opencodeCall } from './hook';
 
-// OpenCode has no setting for its retries, and backs off for minutes.
+// OpenCode's retries cannot be configured and last for minutes, so we end it after this many.
 const OWN_RETRIES = 1;
 const REFUSAL = /rejected permission|specified a rule/;
 
@@ -55,7 +55,7 @@ export class OpencodeStreamReader implements StreamReader {
     const tokens = valueAt(part, 'tokens');
     const cost_usd = sumOf(part, 'cost');
     this.hasSteps = true;
-    // It gives 0 for a model whose price it doesn't know.
+    // OpenCode reports a cost of 0 for a model whose price it doesn't know.
     this.lacksCost ||= cost_usd === 0;
     this.stream.spend({
       model_calls: 1,
@@ -73,7 +73,7 @@ export class OpencodeStreamReader implements StreamReader {
     const isLong = retryAfterMs > LONGEST_WAIT_MS;
     if (sumOf(retry, 'attempt') <= OWN_RETRIES && !isLong) return;
     this.hasGivenUp = true;
-    // It retries only what may pass, so words that name no cause stand for a limit or an overload.
+    // OpenCode retries only temporary failures, so a message that names no cause means a rate limit or an overload.
     this.stream.failure = { message, retryAfterMs, otherwise: isLong ? 'rate_limited' : 'overloaded' };
   }
 }

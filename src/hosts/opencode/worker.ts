@@ -10,16 +10,16 @@ import type { AgentPlace, Launch, WorkerAdapter } from '../shared/worker/types';
 import { pluginText } from './registration';
 import { OpencodeStreamReader } from './stream-reader';
 
-// With a title, it asks no model for one.
+// Without --title, OpenCode spends a model call on making one up.
 const HEADLESS = ['run', '--format=json', '--title=orchestrator job'];
 const PROJECT_SETTINGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];
 const MODEL_KEYS = ['provider', 'model', 'small_model', 'enabled_providers', 'disabled_providers'];
-// A value such as `{file:./key}` starts at its settings file's folder.
+// A path such as `{file:./key}` is relative to the folder of its settings file.
 const RELATIVE_FILE = /\{file:(?![/~])/g;
 const READER = 'orchestrator-reader';
-// An agent's own rules come last, so they beat every other. MCP tools are the ones with an underscore.
+// An agent's own rules come last, so they override all others. `*_*` matches the MCP tools.
 const READING_AGENT = { mode: 'primary', permission: { edit: 'deny', bash: 'deny', task: 'deny', '*_*': 'deny' } };
-// The last would switch our plugins off.
+// Variables of the session that submitted the job. OPENCODE_PURE would switch our plugins off.
 const SESSION_VARIABLE = /^OPENCODE(?:_PID|_PURE)?$/;
 
 export const opencodeWorker: WorkerAdapter = {
@@ -37,7 +37,7 @@ function readRules(cwd: string, top: string): HostRules {
   return { allow: [], ask: [], deny: [], guards: Object.assign({}, ...sets) };
 }
 
-// The same goes for the project's choice of a provider and a model.
+// The project's choice of provider and model, which may also be in a file that git ignores.
 function readSetup(cwd: string, top: string): LocalSetup {
   const layers = projectFiles(cwd, top).map((file) => {
     const chosen = Object.entries(readSettings(file)).filter(([key]) => MODEL_KEYS.includes(key));
@@ -65,7 +65,7 @@ function launch(work: AgentWork, place: AgentPlace): Launch {
     env: {
       ...withoutVariables(place.env, SESSION_VARIABLE),
       OPENCODE_CONFIG_CONTENT: JSON.stringify(configOf(work, place)),
-      // Our timeouts end a command, and they know not to count a wait for a child job.
+      // Leave ending a command to our own timeouts, which don't count time spent waiting for a child job.
       OPENCODE_EXPERIMENTAL_BASH_DEFAULT_TIMEOUT_MS: String(Math.ceil(work.secondsLeft * 1000)),
       ORCHESTRATOR_OPENCODE_SCRATCH: place.scratch,
       ORCHESTRATOR_OPENCODE_GRANTS: JSON.stringify(patternsByTool(work)),
@@ -82,7 +82,7 @@ function configOf({ isReadOnly, rules, setup }: AgentWork, place: AgentPlace): o
     ...mergeSettings([setup?.settings ?? {}, given]),
     permission: given.permission ?? rules?.guards,
     plugin: [...new Set([given.plugin ?? [], ours].flat())],
-    // Else a refused call ends the run, with exit 0 and no report.
+    // Without this, a refused call ends the run with exit code 0 and no report.
     experimental: { ...Object(given.experimental), continue_loop_on_deny: true },
     agent: { ...Object(given.agent), ...(isReadOnly && { [READER]: READING_AGENT }) },
   };

@@ -30,7 +30,7 @@ export function hookEntries(events: string[], timeout: number): Pick<Registratio
   };
 }
 
-/** For a job's worker: a settings file's `hooks` with `command` on one event, in place of any registration of ours. */
+/** Builds a worker's `hooks` setting: the person's own hooks, without any of ours, plus `command` on one event. */
 export function withOnlyHook(
   hooks: unknown,
   event: string,
@@ -62,11 +62,11 @@ function addGroup(text: string, file: string, event: string, group: object): str
 function removeEntries(text: string, file: string): string {
   const [entry] = ourEntries(text, file);
   if (!entry) return text;
-  return removeEntries(editJson(text, outermostOnlyOurs(hooksOf(text, file), entry), undefined), file);
+  return removeEntries(editJson(text, pathToRemove(hooksOf(text, file), entry), undefined), file);
 }
 
-// Takes along the group, the event and `hooks` itself when they would be left empty.
-function outermostOnlyOurs(hooks: Record<string, unknown>, { event, group, index }: Entry): JSONPath {
+// What to delete to remove an entry: the entry itself, or its group, its event or `hooks` if those would be left empty.
+function pathToRemove(hooks: Record<string, unknown>, { event, group, index }: Entry): JSONPath {
   const groups = listOf(hooks[event]);
   if (handlersOf(groups[group]).length > 1) return ['hooks', event, group, 'hooks', index];
   if (groups.length > 1) return ['hooks', event, group];

@@ -4,7 +4,7 @@ import type { ToolCall } from '../../policy/types';
 import { looseText, parsePayload, typedSkillOf } from './payload';
 import type { Answer, Caller, HookEvent } from './types';
 
-// Claude Code's protocol, which Codex, Copilot and Gemini follow with their own names and departures.
+// Claude Code's hook protocol. The other hosts follow it with their own event names and small differences.
 
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
@@ -24,13 +24,14 @@ const payloadSchema = z.object({
 /** A host's name for each event that it sends. */
 export type EventNames = Partial<Record<HookEvent['type'], string>>;
 
+/** Claude Code's event names, which Codex and Copilot use too. */
 export const USUAL_EVENTS = {
   'tool-call': 'PreToolUse',
   'session-start': 'SessionStart',
   prompt: 'UserPromptSubmit',
 } satisfies EventNames;
 
-/** Reads a payload. One that names no event is a tool call. */
+/** Reads a payload. A payload that names no event is taken as a tool call. */
 export function readEvent(
   raw: Record<string, unknown>,
   names: EventNames,
@@ -57,14 +58,14 @@ export function readEvent(
   return { ...caller, type: 'tool-call', call, callId: payload.tool_use_id, input };
 }
 
-/** A decision with its reason, or else context for the model. */
+/** The reply's fields: a decision with its reason for `deny` and `ask`, and otherwise context for the model. */
 export function decisionFields({ outcome, message }: Answer): Record<string, string | undefined> {
   return outcome === 'deny' || outcome === 'ask'
     ? { permissionDecision: outcome, permissionDecisionReason: message }
     : { additionalContext: message };
 }
 
-/** The reply in `hookSpecificOutput`. It has no other key, as Codex would then run a denied call. */
+/** A reply in Claude Code's format. Add no other keys, or Codex would ignore a denial and run the call. */
 export function usualReply(answer: Answer, event?: HookEvent, names: EventNames = USUAL_EVENTS): string {
   const { message, notice } = answer;
   if (!message && !notice) return '';
@@ -72,12 +73,12 @@ export function usualReply(answer: Answer, event?: HookEvent, names: EventNames 
   return JSON.stringify({ systemMessage: notice, hookSpecificOutput: said });
 }
 
-/** An id for a call that has none: every hook that the host runs for the call gets the same time and input. */
-export function stampedCallId(event: HookEvent | undefined, timestamp: unknown): HookEvent | undefined {
+/** For hosts that send no call id: derives an id from the time and input, which every delivery of the call shares. */
+export function withDerivedCallId(event: HookEvent | undefined, timestamp: unknown): HookEvent | undefined {
   const time = typeof timestamp === 'string' ? Date.parse(timestamp) : timestamp;
   if (event?.type !== 'tool-call' || !Number.isFinite(time)) return event;
   const text = JSON.stringify([event.sessionId, event.input]);
-  // Loading node:crypto would cost more than the rest of the call.
+  // An FNV-1a hash, because loading node:crypto would take longer than the rest of the call.
   let hash = FNV_OFFSET;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), FNV_PRIME);
   return { ...event, callId: `${time}-${(hash >>> 0).toString(36)}` };

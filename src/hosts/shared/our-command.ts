@@ -6,5 +6,5 @@ export function isOurCommand(command: string): boolean {
   return command.includes(LAUNCHER) || /(?:^|[\s/\\])orchestrator(?:\.js)?["']? hook(?: --host \w+)?$/.test(command);
 }
 
-/** Our executable holds this text, and so does any script that a package manager writes to start it. */
+/** Tells our `orchestrator` from other programs: our executable has this text, as does any script that starts it. */
 export const MARK_OF_EXECUTABLE = 'orchestrator.js';

@@ -4,11 +4,11 @@ import type { Registration } from './types';
 /** A file that holds nothing but our hook. */
 export interface OwnFile {
   render(command: string): string;
-  /** Our commands in a text, and whether there is nothing else in it. */
+  /** Our commands in the file's text, and whether the file holds nothing else. */
   read(text: string, file: string): { commands: string[]; isAllOurs: boolean };
 }
 
-/** Registers by writing a whole file, and never over one of the same name that is someone else's. */
+/** Registers the hook by writing a whole file. Refuses to overwrite a file that has other content. */
 export function ownFile({ render, read }: OwnFile): Pick<Registration, 'add' | 'remove' | 'commands'> {
   const replace = (text: string, file: string, replacement: string): string => {
     if (text.trim() === '' || read(text, file).isAllOurs) return replacement;

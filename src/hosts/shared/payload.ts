@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { UserError } from '../../common/errors';
 
-/** A field that a decision can do without: missing, empty or of another type, it is `undefined`. */
+/** An optional text field. If it is missing, empty or of another type, it reads as `undefined`. */
 export const looseText = z.catch(z.optional(z.string().check(z.minLength(1))), undefined);
 
-/** Checks a payload, or a part of one, and names the field that is wrong. */
+/** Checks a payload or a tool's input against a schema. The error names the field that is wrong. */
 export function parsePayload<Schema extends z.ZodMiniType>(schema: Schema, value: unknown): z.infer<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;

@@ -1,6 +1,6 @@
 import { isRecord, readJsonObject } from '../../common/files/json-file';
 
-/** A settings file's content. One that cannot be read is empty here: it is for its host to skip or report. */
+/** The content of a host's settings file. An unreadable file counts as empty: the host itself skips or reports it. */
 export function readSettings(file: string): Record<string, unknown> {
   try {
     return readJsonObject(file);
@@ -9,7 +9,7 @@ export function readSettings(file: string): Record<string, unknown> {
   }
 }
 
-/** Merges settings as hosts do: objects key by key, lists by adding up, and otherwise the later value wins. */
+/** Merges settings as hosts do: objects are merged by key, lists are joined, and otherwise the later value wins. */
 export function mergeSettings(layers: Record<string, unknown>[]): Record<string, unknown> {
   const merged = new Map<string, unknown>();
   for (const [key, value] of layers.flatMap((layer) => Object.entries(layer))) {

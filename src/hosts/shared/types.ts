@@ -25,14 +25,14 @@ export type HookEvent = Caller &
     | { type: 'prompt'; typedSkill?: string }
   );
 
-/** What the hook has to say. There is no way to say "allow": that would skip the person's own prompt. */
+/** The hook's answer. There is no "allow", because that would skip the host's own permission prompt. */
 export interface Answer {
   outcome: Outcome;
   /** For the model or, with `ask`, for the person. */
   message?: string;
-  /** A fault, for the person. */
+  /** Tells the person about a fault. */
   notice?: string;
-  /** A fault, and not the policy, led to this answer. */
+  /** Set if a fault caused this answer, and not the policy. */
   isAfterFault?: boolean;
   /** The call waits for a child job, so the host's own timeout must not end it. */
   liftsTimeout?: boolean;
@@ -42,12 +42,12 @@ export interface Answer {
 export interface HookAdapter {
   /** Whether the host can put a question to the person. */
   canAsk: boolean;
-  /** Whether its subagents' calls look like the main agent's. Such a host also sends `tool-done`. */
+  /** Set if the host's subagents' calls look like the main agent's. Such a host also sends `tool-done`. */
   hidesSubagents?: boolean;
   suggest: Suggest;
-  /** Another host that has run this one's hook files, if the payload is from it. */
-  guestOf?(payload: Record<string, unknown>, env: Environment): 'copilot' | undefined;
-  /** Reads a payload; `undefined` for one that needs no decision. Throws if it is malformed. */
+  /** The host that really sent the payload, if it is another host that runs this host's hook files. */
+  actualHost?(payload: Record<string, unknown>, env: Environment): 'copilot' | undefined;
+  /** Reads a payload. Returns `undefined` if it needs no decision, and throws if it is malformed. */
   parse(payload: Record<string, unknown>, env: Environment): HookEvent | undefined;
   /** The hook's standard output. `event` is missing when the payload could not be read. */
   reply(answer: Answer, event?: HookEvent): string;
@@ -64,7 +64,7 @@ export interface HostFault {
   problem: string;
   /** What the person can do about it. */
   fix: string;
-  /** Set when the hook may run all the same, or when it cannot be told. */
+  /** Set if the hook may still run, or if we cannot tell. */
   isWarning?: boolean;
 }
 
@@ -73,7 +73,7 @@ export interface Registration {
   file(scope: Scope, project: Project, env: Environment): string;
   /** The file's text with `command` registered once. `text` is empty when there is no file. */
   add(text: string, file: string, command: string): string;
-  /** The file's text without our hook; empty if the file was ours alone. */
+  /** The file's text without our hook; empty if the file held nothing else. */
   remove(text: string, file: string): string;
   /** Our commands that are registered in the file. */
   commands(text: string, file: string): string[];
@@ -83,12 +83,12 @@ export interface Registration {
   notes: string[];
   /** What the hook cannot do on this host under these settings. */
   caveat?(settings: Settings): string | undefined;
-  /** Whether the host means the project's file for one person, so that it never belongs in git. */
+  /** Whether the project's file is personal, and so should always be kept out of git. */
   isPersonalFile?: boolean;
-  /** The payload of a main agent in `cwd` that writes `file`, an absolute path. The hook must deny it. */
+  /** A payload for `doctor` that the hook must deny: a main agent in `cwd` writes `file`, an absolute path. */
   testPayload(cwd: string, file: string): object;
-  /** Files that the host takes hooks from too, in the layout of its registration, though `install` never writes them. */
+  /** Other files that the host reads hooks from. They have the same layout, but `install` never writes them. */
   otherHookFiles?(project: Project, env: Environment): string[];
-  /** Called only for a host that has the hook. */
+  /** What keeps the registered hook from running. Called only if the host has the hook. */
   faults?(project: Project, env: Environment): HostFault[];
 }

@@ -6,7 +6,7 @@ export interface Check {
   detail: string;
   /** What the person can do about it. */
   fix?: string;
-  /** What `--fix` does about it. It says what it did, or throws. */
+  /** The repair that `--fix` runs. It returns what it did, or throws. */
   repair?: () => string | Promise<string>;
 }
 

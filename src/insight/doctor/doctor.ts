@@ -13,11 +13,12 @@ import { checkDatabases } from './databases';
 import { checkHooks } from './hooks';
 import { runBriefly } from './run';
 
+/** The report of `doctor`. */
 export interface Diagnosis {
   ok: boolean;
   checks: Check[];
   unknown_tools: { tool: string; calls: number }[];
-  /** What `--fix` did, and what it tried in vain. */
+  /** The repairs that `--fix` tried, and whether each worked. */
   repairs: { name: string; done: boolean; detail: string }[];
 }
 
@@ -30,7 +31,7 @@ export async function diagnose(project: Project, env: Environment, fix: boolean)
   const tried = new Set<string>();
   for (;;) {
     const checks = await runChecks(project, env);
-    // One repair can make another safe, or needless.
+    // Check again after each repair, because one repair can make another safe or unnecessary.
     const next = fix && checks.find(({ repair, detail }) => repair && !tried.has(detail));
     if (!next) {
       const isReadable = checks.some(({ name, status }) => name === 'history' && status === 'ok');
@@ -100,7 +101,7 @@ async function checkWorker({ worker, delegation }: Settings, env: Environment): 
     run.code === 'ENOENT'
       ? 'is not on PATH'
       : `fails (${oneLine(run.stderr || String(run.shortMessage), MAX_VERSION)})`;
-  // The hook works without it, so it is a failure only for someone who has chosen jobs.
+  // The hook works without this program, so its absence is a failure only if the settings ask for jobs.
   const isNeeded = worker.agent !== undefined || delegation.route === 'jobs' || run.code !== 'ENOENT';
   return (isNeeded ? failed : warned)('worker', `${program} ${why}, so jobs cannot start agents`, installHint(agent));
 }

@@ -9,7 +9,7 @@ import { REGISTRATIONS } from '../../hosts/registrations';
 import { type Check, failed, passed, warned } from './check';
 import { probeHook } from './probe';
 
-// Whoever wrote this, all that it can start is the person's own `orchestrator`.
+// A command that is safe to run whoever wrote it, because it can only start the person's own `orchestrator`.
 const PLAIN_COMMAND = /^orchestrator hook(?: --host \w+)?$/;
 
 /** Checks each host's settings files, and runs the hook that they register. */
@@ -52,7 +52,7 @@ async function checkRegistration(hook: HookFile, project: Project, env: Environm
     return failed(host, `the hook in ${file} does not answer: ${fault}`, 'Install the package again');
   }
   if (fault) return broken(`does not answer: ${fault}`);
-  if (!isWhole(hook, command)) return broken('is not registered exactly once for each event');
+  if (!isRegisteredOnce(hook, command)) return broken('is not registered exactly once for each event');
   return passed(host, `the hook in ${file} answers a test call`);
 }
 
@@ -61,7 +61,7 @@ function isPersonsOwn({ scope, file }: HookFile, { root, checkout }: Project): b
   return scope === 'user' && ![root, checkout].some((folder) => isInside(realPath(file), folder));
 }
 
-function isWhole({ host, file, text }: HookFile, command: string): boolean {
+function isRegisteredOnce({ host, file, text }: HookFile, command: string): boolean {
   try {
     return REGISTRATIONS[host].add(text, file, command) === text;
   } catch {

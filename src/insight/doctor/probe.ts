@@ -9,21 +9,18 @@ import { REGISTRATIONS } from '../../hosts/registrations';
 import { runBriefly } from './run';
 
 const MAX_CAUSE = 400;
-// The denial's count shows that the scratch project's settings were read.
+// An unusual limit. Finding it in the denial proves that the hook read the scratch project's settings.
 const MARKED_LIMIT = 997;
 const PROOF_OF_DENIAL = `1/${MARKED_LIMIT}`;
 const SETTINGS = {
   enabled: true,
   level: 'strict',
   'thresholds.circuit_breaker_violations': MARKED_LIMIT,
-  // Otherwise a host that hides its subagents only advises.
+  // On any other route, the hook only advises on a host that hides its subagents.
   'delegation.route': 'jobs',
 };
 
-/**
- * Runs a registered command on a call that it must deny, in a scratch project with a state folder of its own. Gives
- * what went wrong, if anything did.
- */
+/** Runs a registered command, in a scratch project, on a call that it must deny. Returns the fault, if any. */
 export async function probeHook(host: HostName, command: string, env: Environment): Promise<string | undefined> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'orchestrator-doctor-')));
   try {

@@ -6,7 +6,7 @@ const TIMEOUT_MS = 20_000;
 type BriefRun = Pick<Result, 'exitCode' | 'failed' | 'timedOut' | 'code' | 'shortMessage'> &
   Record<'stdout' | 'stderr', string>;
 
-/** Runs a program that should answer at once. A failure is a result. */
+/** Runs a program that should answer quickly. A failure is returned, not thrown. */
 export async function runBriefly(
   program: string,
   args: string[],

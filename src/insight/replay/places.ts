@@ -4,35 +4,35 @@ import type { Project } from '../../config/project';
 import { situationOf } from '../../hook/call/situation';
 import type { Places } from '../../policy/types';
 
-const MAX_REMEMBERED = 1000;
+const MAX_CACHED = 1000;
 
-/** The hook's own view of paths for a caller in `cwd`, remembered: asking the disk would take most of a replay. */
-export function rememberedPlaces(project: Project, cwd: string, env: Environment): Places {
+/** The hook's path lookups for a caller in `cwd`, cached, because disk access would take most of a replay's time. */
+export function cachedPlaces(project: Project, cwd: string, env: Environment): Places {
   const { places } = situationOf('claude', { isSubagent: false, acceptsEdits: false }, cwd, env, project);
-  const resolved = memory<string>();
-  const names = memory<string[]>();
-  const exempt = memory<boolean>();
-  const inRepository = memory<boolean>();
+  const resolved = newCache<string>();
+  const names = newCache<string[]>();
+  const exempt = newCache<boolean>();
+  const inRepository = newCache<boolean>();
   return {
     ...places,
     isInRepository: (folder) => inRepository(folder, () => places.isInRepository(folder)),
     resolve: (path) => resolved(path, () => places.resolve(path)),
     namesOf: (path) => names(path, () => places.namesOf(path)),
     isOrchestratorFile(path, access) {
-      // Plans, memories and results are told by their folder and their extension.
-      const sort = extname(path) ? `${dirname(path)}/*${extname(path)}` : path;
-      return exempt(`${access} ${sort}`, () => places.isOrchestratorFile(path, access));
+      // Plan, memory and result files are recognised by folder and extension, so such paths can share a cache entry.
+      const key = extname(path) ? `${dirname(path)}/*${extname(path)}` : path;
+      return exempt(`${access} ${key}`, () => places.isOrchestratorFile(path, access));
     },
   };
 }
 
-/** Computes a key's value once, and starts afresh when it holds too many. */
-export function memory<Value>(): (key: string, compute: () => Value) => Value {
+/** Makes a cache that computes each key's value once, and empties itself when it is full. */
+export function newCache<Value>(): (key: string, compute: () => Value) => Value {
   const known = new Map<string, Value>();
   return (key, compute) => {
     const remembered = known.get(key);
     if (remembered !== undefined) return remembered;
-    if (known.size > MAX_REMEMBERED) known.clear();
+    if (known.size > MAX_CACHED) known.clear();
     const value = compute();
     known.set(key, value);
     return value;

@@ -6,7 +6,7 @@ import { classify } from '../../policy/classify';
 import { decide } from '../../policy/decide';
 import { NEW_SESSION, startTurn } from '../../policy/session';
 import type { Classification, Places, SessionState, ToolCall } from '../../policy/types';
-import { memory, rememberedPlaces } from './places';
+import { cachedPlaces, newCache } from './places';
 import { ReplayTally } from './tally';
 
 interface Session {
@@ -15,23 +15,23 @@ interface Session {
   acceptsEdits: boolean;
 }
 
-const MAX_REMEMBERED_COMMAND = 200;
+const MAX_CACHED_COMMAND = 200;
 
 /** Judges the calls in transcripts as the hook would have under `settings`, and records nothing. */
 export class Replay {
   readonly tally = new ReplayTally();
   private readonly sessions = new Map<string, Session>();
-  /** Each call's time by its id. A forked session repeats the calls of its origin, and some providers reuse ids. */
+  /** Each call's time by its id, to skip the calls that a forked session repeats. An id alone may have been reused. */
   private readonly seenCalls = new Map<string, number>();
-  private readonly places = memory<Places>();
-  private readonly commands = memory<Classification>();
+  private readonly places = newCache<Places>();
+  private readonly commands = newCache<Classification>();
 
   constructor(
     private readonly settings: Settings,
     private readonly env: Environment,
   ) {}
 
-  /** Adds one transcript. Says whether it is one, which an empty file is too. */
+  /** Replays one transcript. Returns false if the file has lines but none can be read. */
   add(file: string): boolean {
     let [readable, unreadable] = [0, 0];
     for (const entry of readTranscript(file)) {
@@ -67,10 +67,10 @@ export class Replay {
 
   private classOf(call: ToolCall, { project, acceptsEdits }: Session, cwd: string): Classification {
     const where = `${project.root}\0${cwd}`;
-    const places = this.places(where, () => rememberedPlaces(project, cwd, this.env));
+    const places = this.places(where, () => cachedPlaces(project, cwd, this.env));
     const compute = (): Classification => classify(call, { settings: this.settings, places, acceptsEdits });
     // Agents type the same short commands again and again.
-    if (call.action.type !== 'shell' || call.action.command.length > MAX_REMEMBERED_COMMAND) return compute();
+    if (call.action.type !== 'shell' || call.action.command.length > MAX_CACHED_COMMAND) return compute();
     return this.commands(`${where}\0${acceptsEdits}\0${call.tool}\0${call.action.command}`, compute);
   }
 

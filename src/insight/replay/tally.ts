@@ -9,11 +9,11 @@ export interface ReplayCounts {
   outcomes: Record<Outcome, number>;
   delegations: number;
   breakers_opened: number;
-  /** The size of the main agent's tool results, and of those of the calls that would have been denied. */
+  /** The size of all the main agent's tool results, and of the results of calls that would have been denied. */
   result_bytes: { total: number; kept_out: number };
 }
 
-// A result follows its call closely, so calls that wait for so long were cut off.
+// A result follows its call closely, so this many calls without one were interrupted and can be forgotten.
 const MAX_AWAITED = 10_000;
 
 /** Adds up a replay. */

@@ -9,11 +9,11 @@ const MAX_SHOWN = 4000;
 
 export const TOKENS: Measure[] = ['input_tokens', 'output_tokens'];
 
-/** What every host's reader keeps and reports while an agent runs. */
+/** What all hosts' stream readers share: it tracks an agent's tool calls, and reports usage and log lines. */
 export class AgentStream {
   /** The agent's last message. */
   text = '';
-  /** Why the run has failed, unless it recovers. */
+  /** The latest failure of the model's API. A reader clears it if the host recovers. */
   failure?: ApiFailure;
   private readonly openCalls = new Map<string, ToolCall>();
   private readonly refused = new Set<string>();
@@ -32,13 +32,14 @@ export class AgentStream {
     this.report({ type: 'usage', amounts });
   }
 
-  /** A call is under way. Telling it twice changes nothing. */
+  /** Records that a tool call has started. A repeated id is ignored. */
   startCall(id: string, tool: string, input: unknown): void {
     if (this.openCalls.has(id)) return;
-    const call = this.looseCall(tool, input);
+    const call = this.callOrUnknown(tool, input);
     this.openCalls.set(id, call);
     this.log(`> ${tool} ${shortened(JSON.stringify(input ?? {}))}`);
-    // A subagent, and the wait for one, may take as long as its task does.
+    // `tool-start` starts the tool timeout. Running or waiting for a subagent is exempt, as it may take the whole
+    // task's time.
     if (call.action.type !== 'delegate' && call.action.type !== 'coordinate') this.report({ type: 'tool-start', id });
   }
 
@@ -47,7 +48,7 @@ export class AgentStream {
     this.openCalls.delete(id);
     if (call && result === 'done') this.madeChanges ||= mayChangeFiles(call.action);
     if (call?.action.type === 'edit' && result === 'done') this.report({ type: 'edited', paths: call.action.paths });
-    // No rule would allow a tool that the model has made up.
+    // An unknown tool is one that the model made up, so no rule could have allowed it.
     if (call && result === 'refused' && call.action.type !== 'unknown') this.refuse(call);
     this.log(`${result === 'done' ? '<' : '!'} ${shortened(output).trimEnd()}`);
     this.report({ type: 'tool-used', id });
@@ -65,10 +66,12 @@ export class AgentStream {
     return [...this.openCalls.keys()].flatMap((id) => this.commandOf(id) ?? []);
   }
 
+  /** Records the rules that would have allowed a refused call. If a hook refused it, they are marked as of no help. */
   refuse(call: ToolCall, isByHook = false): void {
     for (const rule of rulesForCall(call)) this.refused.add(isByHook ? rule + OUT_OF_REACH : rule);
   }
 
+  /** How the attempt ended. `unknown` lists the usage that the host did not report. */
   ending(unknown: Measure[]): AgentEnding {
     const { failure, madeChanges } = this;
     const facts = { unknown, refused: [...this.refused], madeChanges };
@@ -76,8 +79,8 @@ export class AgentStream {
     return { ...endingOfFailure(failure), text: '', ...facts };
   }
 
-  /** A model may send input that the tool's own schema refuses. */
-  looseCall(tool: string, input: unknown): ToolCall {
+  /** Like `callOf`, but a call with malformed input, which a model may send, counts as unknown. */
+  callOrUnknown(tool: string, input: unknown): ToolCall {
     try {
       return this.callOf(tool, input);
     } catch {
@@ -86,7 +89,7 @@ export class AgentStream {
   }
 }
 
-// Cut at a line's or word's end: half a secret would no longer be recognised and masked.
+// Cuts at the end of a word or line, because half a secret would not be recognised and masked.
 function shortened(text: string): string {
   if (text.length <= MAX_SHOWN) return text;
   const start = text.slice(0, MAX_SHOWN);

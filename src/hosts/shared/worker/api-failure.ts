@@ -1,41 +1,41 @@
 import { type Code, codeOfStatus, type Ending } from '../../../contract/codes';
 
-/** What a host tells of a failed call to its model's API. */
+/** What a host reports about a failed call to its model's API. */
 export interface ApiFailure {
   message: string;
   status?: number;
-  /** How long the API asked to be left alone. */
+  /** How long the API asked the host to wait before retrying. */
   retryAfterMs?: number;
-  /** Set if the host itself saw no point in trying again. */
+  /** Set if the host itself chose not to retry. */
   isFinal?: boolean;
-  /** The code if neither the status nor the words give one. */
+  /** The code to use if neither the status nor the message gives one. */
   otherwise?: Code;
 }
 
-/** A limit that takes longer than this to pass is a quota, and is not waited for. */
+/** A rate limit with a longer wait than this counts as an exhausted quota, and is not retried. */
 export const LONGEST_WAIT_MS = 10 * 60_000;
 
-// An error's words, for hosts that give no status. The first match counts.
-const CODES_IN_WORDS: [RegExp, Code][] = [
+// Codes by the text of an error, for hosts that give no status. The first match wins.
+const CODES_BY_MESSAGE: [RegExp, Code][] = [
   [/rate.?limit|too many requests|usage limit|quota/i, 'rate_limited'],
   [/overloaded|high demand|at capacity|unavailable|server error/i, 'overloaded'],
   [/connect|network|fetch failed|socket|timed out|ECONN|ENOTFOUND/i, 'network'],
   [/unauthori[sz]ed|authenticat|api.?key|log ?in\b|sign ?in\b/i, 'auth_failed'],
 ];
-const STATUS_IN_WORDS = /(?:status|error|code|HTTP)\W{1,3}([45]\d\d)\b/i;
-// The bare word "quota" won't do: Google uses it for limits by the minute too.
+const STATUS_IN_MESSAGE = /(?:status|error|code|HTTP)\W{1,3}([45]\d\d)\b/i;
+// The word "quota" alone is not enough: Google also uses it for per-minute limits.
 const QUOTA_WORDS =
   /(?:hit|reached) your [\w -]{1,20} limit|usage limit (?:has been )?reached|daily quota|per.?day|plan and billing/i;
 const NO_CREDIT_WORDS = /credit balance is too low/i;
 // Such as "try again in 3h12m5.5s" and "reset after 2 hours 5 minutes".
-const WAIT_IN_WORDS = /(?:again|retry|resets?) (?:in|after) ((?:[\d.]{1,12} ?(?:ms|[dhms])[a-z]{0,6},? ?){1,4})/i;
+const WAIT_IN_MESSAGE = /(?:again|retry|resets?) (?:in|after) ((?:[\d.]{1,12} ?(?:ms|[dhms])[a-z]{0,6},? ?){1,4})/i;
 const MS_BY_UNIT: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-/** How an attempt ends whose host gave up on the model's API. */
+/** The ending of an attempt whose host gave up on the model's API. */
 export function endingOfFailure(failure: ApiFailure): Ending & { retryAfterMs?: number } {
   const { message, isFinal } = failure;
   const code = codeOf(failure);
-  const stated = waitInWords(message);
+  const stated = waitInMessage(message);
   const retryAfterMs = Math.max(failure.retryAfterMs ?? 0, stated ?? 0);
   if (code !== 'rate_limited') return { code, message, retryAfterMs };
   if (retryAfterMs > LONGEST_WAIT_MS) {
@@ -48,12 +48,12 @@ export function endingOfFailure(failure: ApiFailure): Ending & { retryAfterMs?: 
 
 function codeOf({ message, status, otherwise = 'task_failed' }: ApiFailure): Code {
   if (NO_CREDIT_WORDS.test(message)) return 'quota_exhausted';
-  const known = status ?? Number(STATUS_IN_WORDS.exec(message)?.[1]);
-  return known ? codeOfStatus(known) : (CODES_IN_WORDS.find(([words]) => words.test(message))?.[1] ?? otherwise);
+  const known = status ?? Number(STATUS_IN_MESSAGE.exec(message)?.[1]);
+  return known ? codeOfStatus(known) : (CODES_BY_MESSAGE.find(([words]) => words.test(message))?.[1] ?? otherwise);
 }
 
-function waitInWords(message: string): number | undefined {
-  const [, wait] = WAIT_IN_WORDS.exec(message) ?? [];
+function waitInMessage(message: string): number | undefined {
+  const [, wait] = WAIT_IN_MESSAGE.exec(message) ?? [];
   if (!wait) return undefined;
   const parts = [...wait.toLowerCase().matchAll(/(\d+(?:\.\d+)?) ?(ms|[dhms])/g)];
   return parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (MS_BY_UNIT[unit] ?? 0), 0);

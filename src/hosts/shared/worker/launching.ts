@@ -9,7 +9,7 @@ import { RULE_TOOLS } from '../../../policy/rules';
 import { pathBelow } from '../paths';
 import type { AgentPlace } from './types';
 
-/** Every agent may delegate, and follow the jobs that it has made. */
+/** The `orchestrator` commands that every agent may run, to delegate and to follow its child jobs. */
 export const AGENT_COMMANDS = [
   'delegate',
   'jobs wait',
@@ -21,15 +21,16 @@ export const AGENT_COMMANDS = [
   'jobs cancel',
 ];
 
+/** `AGENT_COMMANDS` as allow rules. */
 export const OWN_COMMAND_RULES = AGENT_COMMANDS.map((command) => `${RULE_TOOLS.shell}(orchestrator ${command}:*)`);
 
-/** What an allow rule grants, in no host's terms. An empty prefix is every command. */
+/** What an allow rule grants, in a form that is the same for all hosts. An empty prefix matches every command. */
 export type Grant =
   | { type: 'command'; text: string; isPrefix: boolean }
   | { type: 'mcp'; server: string; tool?: string }
   | { type: 'fetch'; domain?: string };
 
-/** An agent's grants. A rule that has no exact form here grants nothing, rather than more than it says. */
+/** An agent's grants. A rule that cannot be expressed exactly is dropped, so that it never grants more than it says. */
 export function grantsOf({ allowedTools, isReadOnly }: AgentWork): Grant[] {
   const grants = [...OWN_COMMAND_RULES, ...allowedTools].flatMap((rule) => grantOf(rule) ?? []);
   return grants.filter(({ type }) => !isReadOnly || type === 'fetch');
@@ -47,12 +48,12 @@ function grantOf(rule: string): Grant | undefined {
   return fetch ? { type: 'fetch', domain: fetch[1] } : undefined;
 }
 
-/** The prompt, for a host that takes no instructions apart from it. */
+/** The briefing and the prompt as one text, for a host that takes no separate system prompt. */
 export function briefedPrompt({ briefing, prompt }: AgentWork): string {
   return `${briefing}\n\n${prompt}`;
 }
 
-/** Writes a private file for the host, and gives its path. */
+/** Writes a private file in the attempt's scratch folder, and returns its path. */
 export function scratchFile({ scratch }: AgentPlace, name: string, text: string): string {
   writeTextFile(join(scratch, name), text, { isPrivate: true });
   return join(scratch, name);
@@ -64,7 +65,7 @@ export function linkEntries(from: string, to: string, except: string[]): void {
   for (const name of names) symlinkSync(join(from, name), join(to, name));
 }
 
-/** The `orchestrator` that a worker has first on its PATH. */
+/** The path of the worker's `orchestrator` command, which is in the first folder on its PATH. */
 export function ownCommandFile({ env }: AgentPlace): string {
   return join(env.PATH?.split(delimiter)[0] ?? '/', 'orchestrator');
 }
@@ -74,7 +75,7 @@ export function isWorkspace({ top, scratch }: AgentPlace): boolean {
   return isInside(top, scratch);
 }
 
-/** The flag that opens the whole workspace to an agent that starts in a folder of it. */
+/** The flag that gives an agent access to the whole workspace, if it starts in a subfolder. */
 export function wholeWorkspace(flag: string, { cwd, top }: AgentPlace): string[] {
   return cwd === top ? [] : [`${flag}=${top}`];
 }
@@ -83,7 +84,7 @@ export function withoutVariables(env: Environment, names: RegExp): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !names.test(name)));
 }
 
-/** Whether the person's checkout lies in a temporary folder, where hosts let an agent write. */
+/** Whether the person's checkout is in a temporary folder. Hosts let an agent write there unless told otherwise. */
 export function protectsTemporaryFolder({ protectedFolder, env }: AgentPlace): boolean {
   return ['/tmp', env.TMPDIR].some((folder) => folder && protectedFolder && pathBelow(folder, protectedFolder) !== '');
 }

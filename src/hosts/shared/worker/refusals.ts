@@ -15,7 +15,7 @@ export function rulesForCall({ tool, action, ruleNames = [] }: ToolCall): string
   return [url && URL.canParse(url) ? `${name}(domain:${new URL(url).hostname})` : name];
 }
 
-// One for each command in the line that does more than look.
+// One rule for each command in the line that does more than read.
 function rulesForCommand(command: string): string[] {
   const commands = analyseCommandLine(command).filter((part) => part.spellings.length > 0);
   const working = commands.filter((part) => part.verdict.class === 'blocked');

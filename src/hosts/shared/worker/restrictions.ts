@@ -1,4 +1,4 @@
-// What a project forbids, for hosts that read nothing of a folder that they don't trust.
+// Carries a project's restrictions into a workspace, for hosts that ignore the settings of an untrusted folder.
 import * as z from 'zod';
 import { homeFolder } from '../../../common/environment';
 import { messageOf } from '../../../common/errors';
@@ -10,14 +10,14 @@ import type { WorkerAdapter } from './types';
 /** A list of names in a settings file. */
 export const NAMES = z.array(z.string()).default([]);
 
-/** Makes a host's `readRules` from what it finds in one folder. A fault travels too, so that it stops only that host. */
+/** Builds `readRules` from a reader of one folder. An error is stored, not thrown, so that it stops only this host. */
 export function restrictionReader<Found>(
   readFolder: (folder: string, home: string) => Found,
 ): WorkerAdapter['readRules'] {
   return (cwd, top, env) => {
     const home = homeFolder(env);
     const own = ancestors(cwd).filter((folder) => isInside(folder, repositoryTop(cwd) ?? top));
-    // A linked worktree lacks the files that git ignores. Those in the home folder are the host's to read.
+    // Also read the main checkout, as a linked worktree lacks ignored files. The host reads the home folder itself.
     const folders = new Set([...own, findProject(cwd, env, { withinRepository: true }).root]);
     folders.delete(realPath(home));
     const rules = { allow: [], ask: [], deny: [], folder: top };
@@ -29,14 +29,14 @@ export function restrictionReader<Found>(
   };
 }
 
-/** What was found in each folder. Throws if a file was not understood. */
+/** What `restrictionReader` found in each folder. Throws if it could not parse a file. */
 export function restrictionsOf<Found>({ host, rules }: AgentWork): Found[] {
   const { found = [], fault } = rules?.guards ?? {};
   if (fault) throw new Error(`${host} was not started, since it would lack the project's restrictions: ${fault}`);
   return found as Found[];
 }
 
-/** A file's content, checked against what we know how to carry. */
+/** Reads a file's content and checks it against a schema. The error names the file and the field. */
 export function parseOrThrow<Value>(file: string, schema: z.ZodType<Value>, read: () => unknown): Value {
   try {
     return schema.parse(read());

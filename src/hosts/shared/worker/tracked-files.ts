@@ -5,8 +5,8 @@ import { runProgram } from '../../../common/run-program';
 export type FileTest = (file: string) => boolean;
 
 /**
- * Makes a test for whether a file exists and git doesn't track it. Such a file is the person's own, where a tracked one
- * may have come with a clone. The test asks git once for each file, since the coordinator waits for every answer.
+ * Makes a test for whether a file exists and git doesn't track it. An untracked file is the person's own, while a
+ * tracked file may have come with a clone. Answers are cached, because asking git blocks the coordinator.
  */
 export function untrackedTest(): FileTest {
   const known = new Map<string, boolean>();
