@@ -12,7 +12,7 @@ export interface SettingsFile {
 }
 
 /** The `folder` of each file that holds a rule, by the key `rules.LIST RULE`. */
-export type RuleOrigins = Record<string, number[]>;
+export type RuleOrigins = Record<string, string[]>;
 
 /** The file with the person's settings for all projects. */
 export function userFile(env: Environment): string {
@@ -29,16 +29,6 @@ export function settingsFiles(project: Project, env: Environment): SettingsFile[
 }
 
 /** Makes a function that gives the folders where a rule's relative path starts. The default is the project's. */
-export function ruleFolderFinder(
-  project: Project,
-  files: SettingsFile[],
-  origins: RuleOrigins,
-): (list: RuleList, rule: string) => string[] {
-  let folders: string[] | undefined;
-  return (list, rule) => {
-    const positions = origins[`rules.${list} ${rule}`];
-    if (!positions) return [project.checkout];
-    folders ??= files.map(({ folder }) => inCheckout(folder, project));
-    return [...new Set(folders.filter((_, position) => positions.includes(position)))];
-  };
+export function ruleFolderFinder(project: Project, origins: RuleOrigins): (list: RuleList, rule: string) => string[] {
+  return (list, rule) => (origins[`rules.${list} ${rule}`] ?? [project.root]).map((each) => inCheckout(each, project));
 }

@@ -46,11 +46,11 @@ export function loadSettings(project: Project, env: Environment): LoadedSettings
     problems: [],
     untrusted: [],
   };
-  for (const [position, { layer, file }] of settingsFiles(project, env).entries()) {
+  for (const { layer, file, folder } of settingsFiles(project, env)) {
     try {
       const { values, unknownKeys, invalid } = readEntries(file);
       for (const [key, value] of values) overlay(loaded, layer, key, value);
-      noteOrigins(loaded.ruleOrigins, values, position);
+      noteOrigins(loaded.ruleOrigins, values, folder);
       for (const { key, fault } of invalid)
         loaded.problems.push({ cause: `${file}: ${fault}`, leftOut: 'entry', affectsJobs: !isPolicyKey(key) });
       const cause = `${file}: unknown setting ${unknownKeys.join(', ')}`;
@@ -80,10 +80,10 @@ function overlay(loaded: LoadedSettings, layer: Layer, key: string, value: unkno
   }
 }
 
-function noteOrigins(origins: RuleOrigins, values: Map<string, unknown>, position: number): void {
+function noteOrigins(origins: RuleOrigins, values: Map<string, unknown>, folder: string): void {
   for (const [key, rules] of values) {
     if (!key.startsWith('rules.') || !Array.isArray(rules)) continue;
-    for (const rule of new Set(rules)) origins[`${key} ${rule}`] = [...(origins[`${key} ${rule}`] ?? []), position];
+    for (const rule of rules) origins[`${key} ${rule}`] = [...new Set(origins[`${key} ${rule}`]).add(folder)];
   }
 }
 

@@ -3,7 +3,7 @@ import { UserError } from '../../common/errors';
 import { redact } from '../../common/secrets/redact';
 import { plainText } from '../../common/text/plain';
 import { valueAt } from '../../config/fields';
-import { type RuleOrigins, ruleFolderFinder, settingsFiles } from '../../config/files';
+import { type RuleOrigins, ruleFolderFinder } from '../../config/files';
 import { isGroup, parseTypedSetting, SETTING_SCHEMAS, schemaOf } from '../../config/keys';
 import { LAYERS, type Layer, layerFile } from '../../config/layers';
 import type { Project } from '../../config/project';
@@ -70,7 +70,7 @@ function ruleStarts(
   { rules }: Settings,
   origins: RuleOrigins,
 ): { key: string; rule: string; folders: string[] }[] {
-  const foldersOf = ruleFolderFinder(project, settingsFiles(project, process.env), origins);
+  const foldersOf = ruleFolderFinder(project, origins);
   return PRECEDENCE.flatMap((list) =>
     rules[list]
       .map(parseRule)

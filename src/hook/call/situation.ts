@@ -1,6 +1,6 @@
 import { type Environment, homeFolder } from '../../common/environment';
 import { expandPath, isInside, moved, realPath } from '../../common/files/paths';
-import { ruleFolderFinder, settingsFiles } from '../../config/files';
+import { ruleFolderFinder } from '../../config/files';
 import type { HostName } from '../../config/hosts';
 import { describeProblem, loadSettings } from '../../config/layers';
 import { findProject, type Project, repositoryTop, worktreeOf } from '../../config/project';
@@ -30,7 +30,7 @@ export function situationOf(
   const at = (found: Project): Situation => {
     const project = withTeamOf(started, found);
     const { settings, problems, sources, ruleOrigins } = loadSettings(project, env);
-    const ruleFolders = ruleFolderFinder(project, settingsFiles(project, env), ruleOrigins);
+    const ruleFolders = ruleFolderFinder(project, ruleOrigins);
     const isSwitchedOff = !settings.enabled && sources.has('enabled');
     return {
       project,
