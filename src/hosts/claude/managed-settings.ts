@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
 import { runProgram } from '../../common/run-program';
+import { orElse } from '../shared/or-else';
 import { filesAt } from '../shared/paths';
 import { readSettings } from '../shared/settings-file';
 import { claudeFolder, type SettingsFile } from './settings';
@@ -70,12 +71,8 @@ function fromProfile(file: string, env: Environment): SettingsFile {
 }
 
 function fromJson(file: string, text: string): SettingsFile {
-  try {
-    const settings: unknown = JSON.parse(text);
-    return { file, settings: isRecord(settings) ? settings : {} };
-  } catch {
-    return { file, settings: {} };
-  }
+  const settings: unknown = orElse(() => JSON.parse(text), {});
+  return { file, settings: isRecord(settings) ? settings : {} };
 }
 
 function outputOf(program: string, args: string[], env: Environment): string {

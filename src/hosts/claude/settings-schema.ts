@@ -1,8 +1,10 @@
 // Claude Code ignores a whole settings file, hooks included, if one of these keys has the wrong type, and gives no
 // warning when headless. Keys whose bad values it merely skips are not listed. A test compares this with the real CLI.
+
 import * as z from 'zod/mini';
 import { toDotPath } from 'zod/v4/core';
 import { isStrictJson, readTextFile } from '../../common/files/json-file';
+import { orElse } from '../shared/or-else';
 
 const TEXT_KEYS = `$schema apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh
   gcpAuthRefresh otelHeadersHelper processWrapper model advisorModel agent outputStyle language timeZone timeFormat
@@ -34,11 +36,7 @@ export function whyIgnored(text: string): string | undefined {
 
 /** Whether Claude Code would use a settings file. */
 export function isAccepted(file: string): boolean {
-  try {
-    return whyIgnored(readTextFile(file) ?? '') === undefined;
-  } catch {
-    return false;
-  }
+  return orElse(() => whyIgnored(readTextFile(file) ?? '') === undefined, false);
 }
 
 // Built on demand, because most commands that load this module never check a settings file.

@@ -5,6 +5,7 @@ import { type Environment, homeFolder } from '../../common/environment';
 import { isRecord } from '../../common/files/json-file';
 import { valueAt } from '../../config/fields';
 import { findProject, isHome, worktreeOf } from '../../config/project';
+import { orElse } from '../shared/or-else';
 
 /** Settings, and the file or registry key that they come from. */
 export interface SettingsFile {
@@ -46,12 +47,8 @@ export function permissionsOf({ permissions }: Record<string, unknown>): Record<
 
 /** What Claude Code has noted about a folder in `.claude.json`, such as the person's trust and their MCP servers. */
 export function projectRecord(folder: string, env: Environment): Record<string, unknown> {
-  try {
-    // `readSettings` would refuse this file, which grows far past the size limit for settings.
-    const text = readFileSync(join(env.CLAUDE_CONFIG_DIR || homeFolder(env), '.claude.json'), 'utf8');
-    const record = valueAt(JSON.parse(text), 'projects', folder);
-    return isRecord(record) ? record : {};
-  } catch {
-    return {};
-  }
+  const file = join(env.CLAUDE_CONFIG_DIR || homeFolder(env), '.claude.json');
+  // `readSettings` would refuse this file, which grows far past the size limit for settings.
+  const record = orElse(() => valueAt(JSON.parse(readFileSync(file, 'utf8')), 'projects', folder), {});
+  return isRecord(record) ? record : {};
 }

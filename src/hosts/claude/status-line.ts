@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { orElse } from '../shared/or-else';
 import { looseText } from '../shared/payload';
 
 const inputSchema = z.object({
@@ -9,10 +10,6 @@ const inputSchema = z.object({
 
 /** The folder and session that Claude Code wants a status line for. Malformed input gives neither. */
 export function statusLineCaller(input: string): { cwd?: string; sessionId?: string } {
-  try {
-    const { session_id, cwd, workspace } = inputSchema.parse(JSON.parse(input));
-    return { cwd: workspace.current_dir ?? cwd, sessionId: session_id };
-  } catch {
-    return {};
-  }
+  const fields = orElse(() => inputSchema.parse(JSON.parse(input)), undefined);
+  return { cwd: fields?.workspace.current_dir ?? fields?.cwd, sessionId: fields?.session_id };
 }

@@ -3,11 +3,13 @@ import { basename, delimiter, isAbsolute, join } from 'node:path';
 import { split } from 'shlex';
 import type { Environment } from '../../common/environment';
 import { EXECUTABLE } from '../../common/files/package-root';
+import { orElse } from '../shared/or-else';
 import { LAUNCHER, MARK_OF_EXECUTABLE } from '../shared/our-command';
 
 /** Why a registered command would not reach the hook, as far as that shows without running it. */
 export function whyCommandFails(command: string, env: Environment): string | undefined {
-  const words = wordsOf(command);
+  // A command that was edited by hand may have an unclosed quote.
+  const words = orElse(() => split(command), []);
   const onPath = (name: string): string | undefined =>
     (env.PATH ?? '')
       .split(delimiter)
@@ -18,13 +20,4 @@ export function whyCommandFails(command: string, env: Environment): string | und
   if (existsSync(script)) return undefined;
   const fallback = command.includes('command -v orchestrator') ? onPath('orchestrator') : undefined;
   return fallback && readFileSync(fallback).includes(MARK_OF_EXECUTABLE) ? undefined : `${script} is gone`;
-}
-
-function wordsOf(command: string): string[] {
-  try {
-    return split(command);
-  } catch {
-    // The command was edited by hand and has an unclosed quote.
-    return [];
-  }
 }

@@ -1,12 +1,9 @@
 import { isRecord, readJsonObject } from '../../common/files/json-file';
+import { orElse } from './or-else';
 
 /** The content of a host's settings file. An unreadable file counts as empty: the host itself skips or reports it. */
 export function readSettings(file: string): Record<string, unknown> {
-  try {
-    return readJsonObject(file);
-  } catch {
-    return {};
-  }
+  return orElse(() => readJsonObject(file), {});
 }
 
 /** Merges settings as hosts do: objects are merged by key, lists are joined, and otherwise the later value wins. */

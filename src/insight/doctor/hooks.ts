@@ -6,6 +6,7 @@ import { hookCommand } from '../../hosts/install/command';
 import { type HookFile, hookFiles } from '../../hosts/install/installed';
 import { registerHook, unregisterHook } from '../../hosts/install/register';
 import { REGISTRATIONS } from '../../hosts/registrations';
+import { orElse } from '../../hosts/shared/or-else';
 import { type Check, failed, passed, warned } from './check';
 import { probeHook } from './probe';
 
@@ -62,11 +63,7 @@ function isPersonsOwn({ scope, file }: HookFile, { root, checkout }: Project): b
 }
 
 function isRegisteredOnce({ host, file, text }: HookFile, command: string): boolean {
-  try {
-    return REGISTRATIONS[host].add(text, file, command) === text;
-  } catch {
-    return false;
-  }
+  return orElse(() => REGISTRATIONS[host].add(text, file, command) === text, false);
 }
 
 function doubleRegistration(first: HookFile, extra: HookFile, firstWorks: boolean, env: Environment): Check {

@@ -1,6 +1,7 @@
 import type { Amounts, Measure } from '../../../contract/usage';
 import { OUT_OF_REACH } from '../../../contract/wording';
 import type { ToolCall } from '../../../policy/types';
+import { orElse } from '../or-else';
 import { type ApiFailure, endingOfFailure } from './api-failure';
 import { mayChangeFiles, rulesForCall } from './refusals';
 import type { AgentEnding, Report } from './types';
@@ -81,11 +82,7 @@ export class AgentStream {
 
   /** Like `callOf`, but a call with malformed input, which a model may send, counts as unknown. */
   callOrUnknown(tool: string, input: unknown): ToolCall {
-    try {
-      return this.callOf(tool, input);
-    } catch {
-      return { tool, action: { type: 'unknown' } };
-    }
+    return orElse(() => this.callOf(tool, input), { tool, action: { type: 'unknown' } });
   }
 }
 
