@@ -39,7 +39,7 @@ export interface CallRecord {
   message: string | null;
 }
 
-interface SessionRow {
+export interface SessionRow {
   id: string;
   host: string;
   project: string;

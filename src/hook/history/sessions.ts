@@ -1,11 +1,6 @@
-import type { History } from './history';
+import type { History, SessionRow } from './history';
 
-interface ListedSession {
-  id: string;
-  host: string;
-  project: string;
-  last_seen: number;
-}
+type ListedSession = Pick<SessionRow, 'id' | 'host' | 'project' | 'last_seen'>;
 
 /** The sessions of every project, latest first. */
 export function latestSessions({ database }: History, limit: number): ListedSession[] {

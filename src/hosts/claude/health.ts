@@ -31,6 +31,7 @@ const CLAUDE_VARIABLES: Switches = {
   CLAUDE_CODE_SAFE_MODE: isOn,
   CLAUDE_CODE_RESTRICTED: isOn,
 };
+const ASK_ADMINISTRATOR = 'Ask your administrator to remove';
 const MATCHES_EVERY_TOOL = ['', '*', '.*'];
 
 /** What `doctor` checks in Claude Code's settings. */
@@ -72,14 +73,9 @@ function managedFaults(env: Environment): HostFault[] {
   const areMerged = sources.flat().some(({ settings }) => settings.managedSourcesBehavior === 'merge');
   return sources.flatMap((source, rank) =>
     [
-      ...switchedOff(source, MANAGED_SWITCHES, 'Ask your administrator to remove'),
-      ...switchedOff(
-        source.map(variablesOf),
-        { ...OUR_VARIABLES, ...CLAUDE_VARIABLES },
-        'Ask your administrator to remove',
-      ),
-      // Later sources may or may not apply, because the server's settings, which come first, hold only for some
-      // sign-ins.
+      ...switchedOff(source, MANAGED_SWITCHES, ASK_ADMINISTRATOR),
+      ...switchedOff(source.map(variablesOf), { ...OUR_VARIABLES, ...CLAUDE_VARIABLES }, ASK_ADMINISTRATOR),
+      // Later sources may or may not apply, as the server's settings, which come first, hold only for some sign-ins.
     ].map((fault) => ({ ...fault, isWarning: rank > 0 && !areMerged })),
   );
 }

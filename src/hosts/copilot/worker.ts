@@ -1,6 +1,8 @@
 import { chmodSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { quote } from 'shlex';
+import * as z from 'zod';
+import { readJsonObject } from '../../common/files/json-file';
 import type { AgentWork } from '../../contract/agent-work';
 import {
   AGENT_COMMANDS,
@@ -13,12 +15,12 @@ import {
   wholeWorkspace,
   withoutVariables,
 } from '../shared/worker/launching';
-import { restrictionReader, restrictionsOf } from '../shared/worker/restrictions';
+import { NAMES, parseOrThrow, restrictionReader, restrictionsOf } from '../shared/worker/restrictions';
 import type { AgentPlace, Launch, WorkerAdapter } from '../shared/worker/types';
 import { hooksText } from './registration';
-import { restrictingFlags } from './restrictions';
 import { CopilotStreamReader } from './stream-reader';
 
+const SETTINGS = z.object({ deniedUrls: NAMES, disabledMcpServers: NAMES });
 const EXECUTABLE_FILE = 0o700;
 const HEADLESS = ['--output-format=json', '--no-ask-user', '--no-auto-update'];
 const READ_ONLY = ['--available-tools=view,grep,rg,glob,web_fetch', '--deny-tool=write', '--deny-tool=shell'];
@@ -87,4 +89,16 @@ exit 1
 
 function usageFile({ scratch }: AgentPlace): string {
   return join(scratch, 'usage.json');
+}
+
+/** The command-line flags that forbid what one folder's repository settings forbid. */
+function restrictingFlags(folder: string): string[] {
+  return ['settings.json', 'settings.local.json'].flatMap((name) => {
+    const file = join(folder, '.github', 'copilot', name);
+    const { deniedUrls, disabledMcpServers } = parseOrThrow(file, SETTINGS, () => readJsonObject(file));
+    return [
+      ...deniedUrls.map((url) => `--deny-url=${url}`),
+      ...disabledMcpServers.map((server) => `--disable-mcp-server=${server}`),
+    ];
+  });
 }
