@@ -83,8 +83,8 @@ export class RecursiveOrchestratorClient {
     this.close();
   }
 
-  protected onJob<Reply>(method: 'GET' | 'POST', id: string, action: string, options?: RequestOptions): Promise<Reply> {
-    return this.connection.json(method, jobPath(id, action), options);
+  private onJob<Reply>(method: 'GET' | 'POST', id: string, action: string, options?: RequestOptions): Promise<Reply> {
+    return this.connection.json(method, API_PREFIX + jobPath(id, action), options);
   }
 
   private waitForStatus(
@@ -98,7 +98,7 @@ export class RecursiveOrchestratorClient {
 }
 
 export function jobPath(id: string, action: string): string {
-  return `${API_PREFIX}/jobs/${encodeURIComponent(id)}/${action}`;
+  return `/jobs/${encodeURIComponent(id)}/${action}`;
 }
 
 function callOptions(options: CallOptions | AbortSignal = {}): CallOptions {

@@ -22,6 +22,9 @@ export const decisionsSchema = z.object({
   next_cursor: z.number().nullable().describe('leads to older ones'),
 });
 
+export const ticketSchema = z.object({ ticket: z.string(), expires_in_seconds: z.number() });
+
+export type Ticket = z.infer<typeof ticketSchema>;
 export type SessionSummary = z.infer<typeof session>;
 export type SessionList = z.infer<typeof sessionListSchema>;
 export type SessionDecision = z.infer<typeof decision>;

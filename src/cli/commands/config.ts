@@ -11,9 +11,8 @@ import { parseRule } from '../../config/rule-syntax';
 import type { Settings } from '../../config/schema';
 import { addToSetting, writeSettings } from '../../config/write';
 import { isRelativePattern, PRECEDENCE } from '../../policy/rules';
-import { jsonOption } from '../shared/arguments';
+import { jsonOption, type Subcommands } from '../shared/arguments';
 import { projectHere, projectToChange, settingsOf } from '../shared/here';
-import type { Subcommands } from '../shared/subcommands';
 import { colours, print, printJson, printWarning } from '../terminal/output';
 
 interface LayerFlags {

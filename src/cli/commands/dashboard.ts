@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { messageOf } from '../../common/errors';
+import type { Ticket } from '../../contract/session-schemas';
 import { connectToCoordinator } from '../shared/api';
 import { jsonOption } from '../shared/arguments';
 import { print, printJson, printWarning } from '../terminal/output';
@@ -11,11 +12,13 @@ export function define(command: Command): void {
 
 async function dashboard({ open, json }: { open: boolean; json?: boolean }): Promise<void> {
   using api = await connectToCoordinator();
-  const link = await api.dashboardLink();
-  if (json) return printJson(link);
-  print(link.url);
-  process.stderr.write(`The link works once, within ${link.expires_in_seconds} seconds.\n`);
-  if (open) await openBrowser(link.url).catch((error) => printWarning(`no browser opened: ${messageOf(error)}`));
+  const { ticket, expires_in_seconds } = await api.post<Ticket>('/dashboard/tickets');
+  // The ticket goes in the URL's fragment, which a browser never sends.
+  const url = new URL(`/#ticket=${ticket}`, api.apiUrl).href;
+  if (json) return printJson({ url, expires_in_seconds });
+  print(url);
+  process.stderr.write(`The link works once, within ${expires_in_seconds} seconds.\n`);
+  if (open) await openBrowser(url).catch((error) => printWarning(`no browser opened: ${messageOf(error)}`));
 }
 
 async function openBrowser(url: string): Promise<void> {

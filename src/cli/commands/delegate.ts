@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { messageOf, UserError } from '../../common/errors';
 import { parseJsonText, readTextFile } from '../../common/files/json-file';
 import { MAX_BODY_BYTES } from '../../config/api-access';
@@ -30,17 +29,12 @@ const LOCKFILES =
   `package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb uv.lock poetry.lock Pipfile.lock Cargo.lock
   Gemfile.lock composer.lock mix.lock go.sum`.split(/\s+/);
 
+/** The flags that set a job's limits, by their dotted keys in the job's config. */
+const LIMIT_OPTIONS = new Map(
+  [...LIMITS].map(([key, limit]) => [key, numberOption(`${limit.flag} <n>`, `${limit.help} (${key})`, limit)]),
+).set('current_depth', numberOption('--current-depth <n>', 'the depth to start at', { min: 0, max: MAX_DEPTH }));
+
 export function define(command: Command): void {
-  const limitOptions = [
-    ...[...LIMITS].map(([key, limit]) => ({
-      key,
-      option: numberOption(`${limit.flag} <n>`, `${limit.help} (${key})`, limit),
-    })),
-    {
-      key: 'current_depth',
-      option: numberOption('--current-depth <n>', 'the depth to start at', { min: 0, max: MAX_DEPTH }),
-    },
-  ];
   command
     .argument('<request>', 'what to do; - reads it from standard input')
     .option('--tasks <file>', 'a JSON list of tasks')
@@ -55,18 +49,12 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .addOption(new Option('--session <id>').hideHelp())
     .addOption(new Option('--idempotency-key <key>').hideHelp());
-  for (const { option } of limitOptions) command.addOption(option.helpGroup('Limits:'));
-  command.action(async (request: string, options: DelegateOptions) => {
-    const limits = limitOptions.map(({ key, option }): [string, unknown] => [
-      key,
-      command.getOptionValue(option.attributeName()),
-    ]);
-    await delegate(request, options, limits);
-  });
+  for (const option of LIMIT_OPTIONS.values()) command.addOption(option.helpGroup('Limits:'));
+  command.action(delegate);
 }
 
-/** Submits a job from the command line, and follows it. `limits` are by their settings' dotted keys. */
-async function delegate(typed: string, options: DelegateOptions, limits: [string, unknown][]): Promise<void> {
+/** Submits a job from the command line, and follows it. */
+async function delegate(typed: string, options: DelegateOptions, command: Command): Promise<void> {
   const request = typed === '-' ? await readRequest() : typed;
   const tasks = options.tasks === undefined ? undefined : readTasks(options.tasks);
   const api = await connectToCoordinator();
@@ -80,7 +68,7 @@ async function delegate(typed: string, options: DelegateOptions, limits: [string
     allowed_tools: options.allow,
     session_id: options.session,
   };
-  for (const [key, value] of limits) setValueAt(config, key, value);
+  for (const [key, option] of LIMIT_OPTIONS) setValueAt(config, key, command.getOptionValue(option.attributeName()));
   if (!options.inPlace && !options.readOnly && !isInJob()) warnOfMissingSetup();
   const { idempotencyKey } = options;
   const starting = api.submitJob(request, { tasks, config, env: api.origin.env, idempotencyKey });

@@ -1,18 +1,17 @@
-import type { Command } from 'commander';
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 import prettyMs from 'pretty-ms';
+import { jobPath } from '../../client/client';
 import { oneLine, plainText } from '../../common/text/plain';
-import type { JobChanges } from '../../contract/job-schemas';
+import type { JobChanges, JobList, JobLogs, JobStatus, JobTree, Pruned } from '../../contract/job-schemas';
 import { someOf } from '../../contract/wording';
 import type { Which } from '../../jobs/engine/changes/changes';
 import { connectToCoordinator } from '../shared/api';
-import { jsonOption, numberOption, requirePartner } from '../shared/arguments';
+import { jsonOption, numberOption, requirePartner, type Subcommands } from '../shared/arguments';
 import { type FollowOptions, followJob } from '../shared/follow';
 import { projectHere } from '../shared/here';
-import type { Subcommands } from '../shared/subcommands';
-import { counted, fullResult } from '../terminal/job-summary';
+import { fullResult } from '../terminal/job-summary';
 import { drawMermaid, drawTree } from '../terminal/job-tree';
-import { colours, print, printJson, printWarning } from '../terminal/output';
+import { colours, counted, print, printJson, printWarning } from '../terminal/output';
 
 interface Json {
   json?: boolean;
@@ -68,7 +67,8 @@ function onJobOrTask(command: Command): Command {
 
 async function list({ json, all, ...page }: Json & { all?: boolean; limit?: number; cursor?: string }): Promise<void> {
   const api = await connectToCoordinator();
-  const result = await api.list({ ...page, folder: all || !api.origin.cwd ? undefined : projectHere().checkout });
+  const folder = all || !api.origin.cwd ? undefined : projectHere().checkout;
+  const result = await api.get<JobList>('/jobs', { ...page, folder });
   if (json) return printJson(result);
   if (result.jobs.length === 0)
     print(all ? 'No jobs yet.' : 'No jobs in this project yet. --all lists those of others too.');
@@ -91,13 +91,13 @@ async function wait(id: string, options: FollowOptions): Promise<void> {
 }
 
 async function tree(id: string, { json, format }: Json & { format: string }): Promise<void> {
-  const job = await (await connectToCoordinator()).tree(id);
+  const job = await (await connectToCoordinator()).get<JobTree>(jobPath(id, 'tree'));
   if (json) printJson(job);
   else print(format === 'mermaid' ? drawMermaid(job) : drawTree(job, width()));
 }
 
 async function logs(id: string, { json, ...which }: Json & Which): Promise<void> {
-  const result = await (await connectToCoordinator()).logs(id, which);
+  const result = await (await connectToCoordinator()).get<JobLogs>(jobPath(id, 'logs'), which);
   if (json) return printJson(result);
   for (const { task_id, attempt, code, text } of result.logs) {
     print(colours.bold(`== task ${task_id}, attempt ${attempt}: ${code ?? 'running'}`));
@@ -114,7 +114,8 @@ async function cancel(id: string, { json }: Json): Promise<void> {
 
 async function retry(id: string, options: FollowOptions): Promise<void> {
   const api = await connectToCoordinator();
-  const starting = api.retry(id).then(({ conflicts }) => {
+  const retrying = api.post<{ conflicts: string[] }>(jobPath(id, 'retry'), { env: api.origin.env });
+  const starting = retrying.then(({ conflicts }) => {
     if (conflicts.length > 0)
       printWarning(`it goes on from its old files, as its finished work clashes with your ${someOf(conflicts)}`);
     return id;
@@ -128,7 +129,7 @@ async function diff(id: string, { json, ...which }: Json & Which): Promise<void>
     const patch = await api.patch(id, which);
     return json ? printJson({ job_id: id, patch: patch.toString() }) : writePatch(patch);
   }
-  const { changes } = await api.changes(id);
+  const { changes } = await api.get<JobChanges>(jobPath(id, 'changes'));
   // For a job in place, this gives the reason that there is no patch.
   if (changes.length === 0) await api.patch(id, {});
   const listed = [];
@@ -149,15 +150,13 @@ async function apply(id: string, { json, ...which }: Json & Which): Promise<void
   if (json) return printJson(result);
   if (result.files.length > 0) return print(`Applied ${counted(result.files.length, 'file')}: ${someOf(result.files)}`);
   print('There is nothing to apply.');
-  const apart =
-    which.task === undefined
-      ? (await api.changes(id)).changes.filter((change) => change.kept_apart && !change.applied)
-      : [];
-  for (const change of apart) print(keptApartNote(change));
+  if (which.task !== undefined) return;
+  const { changes } = await api.get<JobChanges>(jobPath(id, 'changes'));
+  for (const change of changes) if (change.kept_apart && !change.applied) print(keptApartNote(change));
 }
 
 async function discard(id: string, { json }: Json): Promise<void> {
-  const job = await (await connectToCoordinator()).discard(id);
+  const job = await (await connectToCoordinator()).post<JobStatus>(jobPath(id, 'discard'));
   return json
     ? printJson(job)
     : print(`The changes of job ${id} are discarded. They can be applied until it is pruned.`);
@@ -168,7 +167,7 @@ async function prune({
   olderThan,
   unapplied,
 }: Json & { olderThan?: number; unapplied?: boolean }): Promise<void> {
-  const result = await (await connectToCoordinator()).prune({ older_than_days: olderThan, unapplied });
+  const result = await (await connectToCoordinator()).post<Pruned>('/prune', { older_than_days: olderThan, unapplied });
   if (json) return printJson(result);
   print(`Removed ${counted(result.removed.length, 'run')}.`);
   if (result.kept_unapplied.length > 0)

@@ -9,9 +9,8 @@ import { projectTranscripts, transcriptsFolder, transcriptsIn } from '../../host
 import { Replay } from '../../insight/replay/replay';
 import { jsonOption, levelOption } from '../shared/arguments';
 import { projectHere, settingsOf } from '../shared/here';
-import { printMostDenied } from '../terminal/denied';
-import { figure, printTable, printWrapped } from '../terminal/layout';
-import { print, printJson } from '../terminal/output';
+import { figure, printMostDenied, printTable, printWrapped } from '../terminal/layout';
+import { counted, print, printJson } from '../terminal/output';
 
 interface ReplayOptions {
   level?: Level;
@@ -73,7 +72,7 @@ function printReport({ tally, sessionCount }: Replay, level: Level): void {
   const rows = (counts: [string, number][]): string[][] =>
     counts.map(([name, count]) => [name, figure(count), share(count, calls)]);
   printWrapped(
-    `${counted(calls, 'call')} of the main agent in ${counted(sessionCount, 'session')}, at level ${level}.`,
+    `${counted(calls, 'call', figure)} of the main agent in ${counted(sessionCount, 'session', figure)}, at level ${level}.`,
   );
   print('');
   printTable(['Class', 'Calls', 'Share'], rows(Object.entries(classes)));
@@ -82,15 +81,11 @@ function printReport({ tally, sessionCount }: Replay, level: Level): void {
   printMostDenied(tally.mostDenied());
   print('');
   const { kept_out, total } = result_bytes;
-  printWrapped(`The breaker would have opened ${counted(breakers_opened, 'time')}.`);
+  printWrapped(`The breaker would have opened ${counted(breakers_opened, 'time', figure)}.`);
   printWrapped(
     `${prettyBytes(kept_out)} of ${prettyBytes(total)} of tool results (${share(kept_out, total)}) would have stayed out of the main context.`,
   );
   const { unreadable } = tally.skippedLines;
-  if (unreadable > 0) printWrapped(`${counted(unreadable, 'line')} could not be read.`);
+  if (unreadable > 0) printWrapped(`${counted(unreadable, 'line', figure)} could not be read.`);
   printWrapped(ESTIMATE);
-}
-
-function counted(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { UserError } from '../../common/errors';
 import { withExistingHistory } from '../../hook/history/history';
 import { projectHere } from '../shared/here';
-import { print } from '../terminal/output';
+import { counted, print } from '../terminal/output';
 
 export function define(command: Command): void {
   command.option('--session <id>', 'only this session').action(({ session }: { session?: string }) => {
@@ -14,6 +14,6 @@ export function define(command: Command): void {
     if (session !== undefined && !count) {
       throw new UserError(`there is no session "${session}". \`orchestrator status\` lists them.`);
     }
-    print(`Reset ${count ?? 0} ${count === 1 ? 'session' : 'sessions'}.`);
+    print(`Reset ${counted(count ?? 0, 'session')}.`);
   });
 }

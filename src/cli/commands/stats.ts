@@ -4,8 +4,7 @@ import type { Counts } from '../../hook/history/tallies';
 import { NO_STATS, statsOf } from '../../insight/stats';
 import { jsonOption, numberOption } from '../shared/arguments';
 import { projectHere } from '../shared/here';
-import { printMostDenied } from '../terminal/denied';
-import { figure, printTable, printWrapped } from '../terminal/layout';
+import { figure, printMostDenied, printTable, printWrapped } from '../terminal/layout';
 import { printJson } from '../terminal/output';
 
 const DAYS_KEPT = 30;

@@ -7,7 +7,7 @@ import { truncate } from '../../common/text/plain';
 import { statusLineCaller } from '../../hosts/claude/status-line';
 import { type Glance, glanceAt } from '../../insight/glance';
 import { jsonOption } from '../shared/arguments';
-import { print, printJson, terminalWidth } from '../terminal/output';
+import { counted, print, printJson, terminalWidth } from '../terminal/output';
 
 const INPUT_WAIT_MS = 1000;
 const LOCK_WAIT_MS = 100;
@@ -38,7 +38,7 @@ function lineOf(glance: Glance): string {
   const { enabled, hook_on, level, violations, violation_limit, breaker_open, running_jobs, has_fault } = glance;
   const isOn = enabled && hook_on;
   const count = `${violations}/${violation_limit}`;
-  const jobs = `${running_jobs} ${running_jobs === 1 ? 'job' : 'jobs'}`;
+  const jobs = counted(running_jobs, 'job');
   // Each part, and its form for a narrow terminal.
   const parts = [
     isOn ? [`orchestrator ${level}`, level] : ['orchestrator off', 'off'],

@@ -1,9 +1,9 @@
 import { jobPath, RecursiveOrchestratorClient } from '../../client/client';
-import type { Environment } from '../../common/environment';
+import type { RequestOptions } from '../../client/connection';
 import { UserError } from '../../common/errors';
 import { API_PREFIX, isApiUrl, URL_ERROR } from '../../config/api-access';
 import { loadSettings } from '../../config/layers';
-import type { Applied, JobChanges, JobList, JobLogs, JobStatus, JobTree, Pruned } from '../../contract/job-schemas';
+import type { Applied } from '../../contract/job-schemas';
 import { MARKER_VARIABLE } from '../../contract/marker';
 import type { Which } from '../../jobs/engine/changes/changes';
 import { isLoopback } from '../../server/coordinator/listen';
@@ -20,64 +20,36 @@ interface Origin {
 /** The client, with the routes that only the CLI uses. */
 export class JobsApi extends RecursiveOrchestratorClient {
   constructor(
-    private readonly apiUrl: string,
+    readonly apiUrl: string,
     apiKey: string,
     readonly origin: Origin,
   ) {
     super({ apiUrl, apiKey });
   }
 
-  list(query: { limit?: number; cursor?: string; folder?: string }): Promise<JobList> {
-    return this.connection.json('GET', `${API_PREFIX}/jobs`, { query });
+  get<Reply>(path: string, query?: RequestOptions['query']): Promise<Reply> {
+    return this.connection.json('GET', API_PREFIX + path, { query });
   }
 
-  tree(id: string, signal?: AbortSignal): Promise<JobTree> {
-    return this.onJob('GET', id, 'tree', { signal });
-  }
-
-  logs(id: string, which: Which): Promise<JobLogs> {
-    return this.onJob('GET', id, 'logs', { query: { ...which } });
-  }
-
-  changes(id: string): Promise<JobChanges> {
-    return this.onJob('GET', id, 'changes');
+  post<Reply>(path: string, body?: object): Promise<Reply> {
+    return this.connection.json('POST', API_PREFIX + path, { body });
   }
 
   async patch(id: string, which: Which): Promise<Buffer> {
+    const path = API_PREFIX + jobPath(id, 'diff');
     return Buffer.concat(
-      await this.connection.stream('GET', jobPath(id, 'diff'), { query: { ...which } }, (reply) => reply.toArray()),
+      await this.connection.stream('GET', path, { query: { ...which } }, (reply) => reply.toArray()),
     );
   }
 
   apply(id: string, which: Which = {}): Promise<Applied> {
-    return this.onJob('POST', id, 'apply', { body: { ...which, env: this.origin.env } });
-  }
-
-  discard(id: string): Promise<JobStatus> {
-    return this.onJob('POST', id, 'discard');
-  }
-
-  retry(id: string): Promise<{ conflicts: string[] }> {
-    return this.onJob('POST', id, 'retry', { body: { env: this.origin.env } });
-  }
-
-  prune(body: { older_than_days?: number; unapplied?: boolean }): Promise<Pruned> {
-    return this.connection.json('POST', `${API_PREFIX}/prune`, { body });
-  }
-
-  /** A link that opens the dashboard once. A browser never sends its fragment, which holds the ticket. */
-  async dashboardLink(): Promise<{ url: string; expires_in_seconds: number }> {
-    const { ticket, expires_in_seconds } = await this.connection.json<{ ticket: string; expires_in_seconds: number }>(
-      'POST',
-      `${API_PREFIX}/dashboard/tickets`,
-    );
-    return { url: new URL(`/#ticket=${ticket}`, this.apiUrl).href, expires_in_seconds };
+    return this.post(jobPath(id, 'apply'), { ...which, env: this.origin.env });
   }
 }
 
 /** Whether this command runs inside a job. */
-export function isInJob(env: Environment = process.env): boolean {
-  return env[MARKER_VARIABLE] !== undefined;
+export function isInJob(): boolean {
+  return process.env[MARKER_VARIABLE] !== undefined;
 }
 
 /** Connects to the coordinator that the environment or the settings name, else to the local one, started if need be. */

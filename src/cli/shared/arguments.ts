@@ -2,6 +2,13 @@ import { Argument, type Command, InvalidArgumentError, Option } from 'commander'
 import { HOST_NAMES } from '../../config/hosts';
 import { type Limit, rangeError } from '../../config/limits';
 import { LEVELS } from '../../config/schema';
+import type { OWN_COMMANDS } from '../../policy/own-command-table';
+
+/** For each subcommand that the table lists in a group, the function that adds its arguments, flags and action. */
+export type Subcommands<Group extends 'config' | 'jobs'> = Record<
+  keyof (typeof OWN_COMMANDS)[Group]['subcommands'],
+  (command: Command) => unknown
+>;
 
 export function hostOption(flags = '--host <name>', description = 'the assistant'): Option {
   return new Option(flags, description).choices(HOST_NAMES).argParser(anyCase(HOST_NAMES));

@@ -1,9 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { jobPath } from '../../client/client';
 import { codeOf, messageOf } from '../../common/errors';
-import type { JobResults } from '../../contract/job-schemas';
-import { counted, shortResult } from '../terminal/job-summary';
+import type { JobResults, JobTree } from '../../contract/job-schemas';
+import { shortResult } from '../terminal/job-summary';
 import { drawTree } from '../terminal/job-tree';
-import { print, printJson } from '../terminal/output';
+import { counted, print, printJson } from '../terminal/output';
 import { connectToCoordinator, isInJob, type JobsApi } from './api';
 
 const REDRAW_MS = 250;
@@ -82,7 +83,8 @@ async function applied(api: JobsApi, job: JobResults): Promise<{ job: JobResults
 
 async function drawLive(api: JobsApi, id: string, signal: AbortSignal): Promise<void> {
   const redraw = (await import('log-update')).createLogUpdate(process.stderr, { showCursor: true });
-  const draw = async (): Promise<void> => redraw(drawTree(await api.tree(id), process.stderr.columns));
+  const draw = async (): Promise<void> =>
+    redraw(drawTree(await api.get<JobTree>(jobPath(id, 'tree')), process.stderr.columns));
   try {
     while (!signal.aborted) {
       await draw();

@@ -1,6 +1,7 @@
 import { oneLine, plainText, truncate } from '../../common/text/plain';
 import type { JobResults, JobUsage, TaskResult } from '../../contract/job-schemas';
 import { someOf, unverifiedNote } from '../../contract/wording';
+import { counted } from './output';
 
 // With the line break after it, the whole stays within 2,000 characters.
 const MAX_SUMMARY = 1999;
@@ -16,9 +17,7 @@ export function shortResult(job: JobResults, afterword = ''): string {
   const opening = [truncate(noteOf(job), MAX_NOTE), headline(job)];
   const closing = [
     tasks.length > SHOWN_TASKS ? `…and ${tasks.length - SHOWN_TASKS} more tasks.` : '',
-    oneLine(afterword, MAX_LINE) || changesLine(job),
-    ...earlierJobsLines(job),
-    `Used ${usageText(job.usage)}. In full: orchestrator jobs show ${job.job_id}`,
+    `${footer(job, afterword)} In full: orchestrator jobs show ${job.job_id}`,
   ];
   const room = MAX_SUMMARY - [...opening, ...closing].join('\n').length;
   return [...opening, ...shareRoom(shown.slice(0, SHOWN_TASKS), room), ...closing].filter(Boolean).join('\n');
@@ -27,16 +26,12 @@ export function shortResult(job: JobResults, afterword = ''): string {
 /** A job's result with every task's whole output. */
 export function fullResult(job: JobResults): string {
   const tasks = job.results.tasks.map((task) => taskText(task, Number.POSITIVE_INFINITY));
-  return [
-    noteOf(job),
-    headline(job),
-    ...tasks,
-    changesLine(job),
-    ...earlierJobsLines(job),
-    `Used ${usageText(job.usage)}.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  return [noteOf(job), headline(job), ...tasks, footer(job)].filter(Boolean).join('\n');
+}
+
+function footer(job: JobResults, afterword = ''): string {
+  const changes = oneLine(afterword, MAX_LINE) || changesLine(job);
+  return [changes, ...earlierJobsLines(job), `Used ${usageText(job.usage)}.`].filter(Boolean).join('\n');
 }
 
 export function usageText({ wall_seconds, tasks, model_calls, tool_calls, cost_usd }: JobUsage): string {
@@ -44,10 +39,6 @@ export function usageText({ wall_seconds, tasks, model_calls, tool_calls, cost_u
   if (model_calls === 0 && cost_usd === 0) return general.join(', ');
   const cost = cost_usd === null ? 'cost unknown' : `$${cost_usd.toFixed(cost_usd < 0.1 ? 3 : 2)}`;
   return [...general, counted(model_calls, 'model call'), counted(tool_calls, 'tool call'), cost].join(', ');
-}
-
-export function counted(count: number | null, noun: string): string {
-  return count === null ? `${noun}s unknown` : `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function noteOf({ results }: JobResults): string {
@@ -71,15 +62,12 @@ function changesLine({ job_id, changes, status, parent_job_id }: JobResults): st
 }
 
 function earlierJobsLines({ changes }: JobResults): string[] {
-  const line = (ids: string[] = [], text: (named: string) => string): string[] =>
-    ids.length > 0 ? [text(someOf(ids))] : [];
+  const { builds_on = [], passed_over = [] } = changes ?? {};
   return [
-    ...line(
-      changes?.builds_on,
-      (ids) => `Applying it also brings ${ids}. To leave one out: orchestrator jobs discard ID`,
-    ),
-    ...line(changes?.passed_over, (ids) => `It started without the changes of ${ids}, which clash with your tree.`),
-  ];
+    builds_on.length > 0 &&
+      `Applying it also brings ${someOf(builds_on)}. To leave one out: orchestrator jobs discard ID`,
+    passed_over.length > 0 && `It started without the changes of ${someOf(passed_over)}, which clash with your tree.`,
+  ].filter((line) => line !== false);
 }
 
 // Short results leave their unused share to long ones.

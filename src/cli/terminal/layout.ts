@@ -1,6 +1,8 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import { print, terminalWidth } from './output';
+import { plainText } from '../../common/text/plain';
+import type { DeniedCalls } from '../../insight/denied';
+import { colours, print, terminalWidth } from './output';
 
 const GAP = '  ';
 const MIN_BESIDE_LEAD = 24;
@@ -32,6 +34,24 @@ export function printTable(header: string[], rows: string[][]): void {
   for (const [label, ...cells] of rows) {
     printWrapped(cells.map((cell, index) => `${header[index + 1]?.toLowerCase()} ${cell}`).join(', '), `${label}: `);
   }
+}
+
+/** Prints the calls most often denied, each with the rule that would allow it. */
+export function printMostDenied(denials: DeniedCalls[]): void {
+  const [most] = denials;
+  if (!most) return;
+  const width = figure(most.count).length + 2;
+  print('');
+  printWrapped(colours.bold('Most often denied'));
+  for (const { count, example, reason, allow_rule } of denials) {
+    const remedy = allow_rule ? `allow with ${allow_rule}` : `${reason}; no rule allows it`;
+    printWrapped(
+      `${plainText(example)}  ${colours.dim(`(${plainText(remedy)})`)}`,
+      `${figure(count).padStart(width)}  `,
+    );
+  }
+  if (denials.some(({ allow_rule }) => allow_rule))
+    printWrapped("To allow one: orchestrator config add rules.allow 'RULE'");
 }
 
 /** A count with its thousands apart. */

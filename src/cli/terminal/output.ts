@@ -33,3 +33,8 @@ export function terminalWidth(): number {
   const width = process.stdout.columns || Number(process.env.COLUMNS);
   return width > 0 ? width : Number.POSITIVE_INFINITY;
 }
+
+/** A count with its noun, such as "2 files". `format` writes the number. */
+export function counted(count: number | null, noun: string, format: (count: number) => string = String): string {
+  return count === null ? `${noun}s unknown` : `${format(count)} ${noun}${count === 1 ? '' : 's'}`;
+}

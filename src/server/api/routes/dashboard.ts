@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
+import { ticketSchema } from '../../../contract/session-schemas';
 import { route } from '../routing/route';
 import { TICKET_SECONDS } from '../routing/viewers';
 import { SESSION_ROUTES } from './sessions';
@@ -13,7 +14,7 @@ export const DASHBOARD_ROUTES = [
     path: '/dashboard/tickets',
     summary: 'Make a ticket that opens the dashboard once, at /#ticket=TICKET',
     only: 'owner',
-    reply: z.object({ ticket: z.string(), expires_in_seconds: z.number() }),
+    reply: ticketSchema,
     handle: ({ coordinator }) => ({ ticket: coordinator.viewers.newTicket(), expires_in_seconds: TICKET_SECONDS }),
   }),
   // A browser slows a hidden tab's timers so much that the coordinator would end as idle. It never slows replies.
