@@ -1,8 +1,9 @@
+import * as z from 'zod';
 import type { Environment } from '../common/environment';
 import type { AgentWork } from './agent-work';
 import type { Change, Checkout, Commit } from './changes';
-import type { Ending } from './codes';
-import type { Amounts, Measure } from './usage';
+import { CODES } from './codes';
+import { MEASURES } from './usage';
 
 /** All that a worker needs for one attempt. It is plain data, so that it can travel to another machine. */
 export interface AttemptSpec {
@@ -17,32 +18,37 @@ export interface AttemptSpec {
   place: { type: 'in-place'; cwd: string } | { type: 'workspace'; checkout: Checkout; base: Commit; setup?: string };
 }
 
-export type AttemptEvent =
-  | { type: 'started' }
-  /** The agent has given its report, and only its background commands keep its host from exiting. */
-  | { type: 'idle' }
-  /** An idle agent is at work again, as when such a command has ended. */
-  | { type: 'busy' }
-  | { type: 'usage'; amounts: Amounts }
-  /** Redacted text for the attempt's log. */
-  | { type: 'log'; text: string }
-  /** What the tool timeout applies to: a tool call, or a command that outlives its call and `continues` its clock. */
-  | { type: 'tool-start'; id: string; continues?: string }
-  | { type: 'tool-end'; id: string }
-  /** A tool call that was made. It costs nothing more if the worker's hook has asked for it under the same id. */
-  | { type: 'tool-used'; id: string };
+export const eventSchema = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('started') }),
+  // The agent has given its report, and only its background commands keep its host from exiting.
+  z.strictObject({ type: z.literal('idle') }),
+  // An idle agent is working again, for example because a background command has ended.
+  z.strictObject({ type: z.literal('busy') }),
+  z.strictObject({ type: z.literal('usage'), amounts: z.partialRecord(z.enum(MEASURES), z.number()) }),
+  // Redacted text for the attempt's log.
+  z.strictObject({ type: z.literal('log'), text: z.string() }),
+  // Starts the tool timeout. A command that outlives its tool call names that call in `continues`, and keeps its clock.
+  z.strictObject({ type: z.literal('tool-start'), id: z.string(), continues: z.string().optional() }),
+  z.strictObject({ type: z.literal('tool-end'), id: z.string() }),
+  // Counts a tool call, unless the worker's hook has already charged the budget for the same id.
+  z.strictObject({ type: z.literal('tool-used'), id: z.string() }),
+]);
+export type AttemptEvent = z.infer<typeof eventSchema>;
 
-export interface AttemptOutcome extends Ending {
-  output: string;
+export const outcomeSchema = z.object({
+  code: z.enum(CODES),
+  message: z.string().optional(),
+  output: z.string(),
   /** An agent's answer as JSON, when it was given a schema. */
-  structured?: unknown;
-  /** The workspace's files at the end, however it ended. */
-  result?: Commit;
-  retryAfterMs?: number;
-  unknown?: Measure[];
+  structured: z.unknown().optional(),
+  /** The commit of the workspace's files at the end, even if the attempt failed. */
+  result: z.string().optional(),
+  retryAfterMs: z.number().optional(),
+  unknown: z.array(z.enum(MEASURES)).optional(),
   /** Rules that would have allowed the calls that the host refused. */
-  refused?: string[];
-}
+  refused: z.array(z.string()).optional(),
+});
+export type AttemptOutcome = z.infer<typeof outcomeSchema>;
 
 export interface AttemptContext {
   /** The submitter's environment. It stays on this machine. */

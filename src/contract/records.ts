@@ -9,7 +9,7 @@ import type { Amounts, Usage } from './usage';
 export type TaskSpec = TaskInput & { id: string };
 
 /** What a job's agents may do. A child has at most its parent's. */
-export interface Permissions {
+interface Permissions {
   allowedTools: string[];
   isReadOnly: boolean;
   bypassesPrompts: boolean;

@@ -44,8 +44,9 @@ export function createApp(coordinator: Coordinator, privateRoutes: Route[] = [])
       const caller = callerOf(http);
       authorise(caller, route);
       const { engine } = coordinator;
-      const job = () => jobFor(caller, http.req.param('id') ?? '', engine, route);
-      const reply = await route.handle({ coordinator, engine, caller, job, http, ...(await inputOf(route, http)) });
+      const id = http.req.param('id') ?? '';
+      const job = () => jobFor(caller, id, engine, route);
+      const reply = await route.handle({ coordinator, engine, caller, id, job, http, ...(await inputOf(route, http)) });
       return reply instanceof Response ? reply : http.json(reply);
     });
   }

@@ -1,9 +1,7 @@
 // What a coordinator and its worker machines say to each other. Both run the same version.
 import * as z from 'zod';
 import type { Change } from '../../contract/changes';
-import { CODES } from '../../contract/codes';
-import type { AttemptEvent, AttemptOutcome, AttemptSpec } from '../../contract/dispatcher';
-import { MEASURES } from '../../contract/usage';
+import { type AttemptEvent, type AttemptSpec, eventSchema, outcomeSchema } from '../../contract/dispatcher';
 import type { SideFiles } from '../../jobs/workspace/bundle';
 
 /** How many commits a worker keeps of one repository, and names when it asks for another. */
@@ -12,31 +10,12 @@ export const MAX_KEPT_COMMITS = 64;
 const name = z.string().min(1).max(500);
 const commit = z.string().regex(/^[0-9a-f]{40}$/, 'expected the id of a commit');
 
-const eventSchema: z.ZodType<AttemptEvent> = z.discriminatedUnion('type', [
-  z.strictObject({ type: z.enum(['started', 'idle', 'busy']) }),
-  z.strictObject({ type: z.literal('usage'), amounts: z.partialRecord(z.enum(MEASURES), z.number()) }),
-  z.strictObject({ type: z.literal('log'), text: z.string() }),
-  z.strictObject({ type: z.literal('tool-start'), id: z.string(), continues: z.string().optional() }),
-  z.strictObject({ type: z.enum(['tool-end', 'tool-used']), id: z.string() }),
-]);
-
 const answerSchema = z.strictObject({
   type: z.literal('answer'),
   order: name,
   commit: commit.optional(),
   conflicts: z.array(z.string()).optional(),
   fault: z.string().optional(),
-});
-
-const outcomeSchema: z.ZodType<AttemptOutcome> = z.object({
-  code: z.enum(CODES),
-  message: z.string().optional(),
-  output: z.string(),
-  structured: z.unknown().optional(),
-  result: commit.optional(),
-  retryAfterMs: z.number().optional(),
-  unknown: z.array(z.enum(MEASURES)).optional(),
-  refused: z.array(z.string()).optional(),
 });
 
 /** The worker and the delivery. Whoever names it first has the attempt, and may ask again after a lost reply. */
@@ -59,7 +38,7 @@ export const reportSchema = z.strictObject({
   /** How many messages came before these, so that one that is sent twice counts once. */
   offset: z.int().min(0),
   messages: z.array(z.union([eventSchema, answerSchema])),
-  outcome: outcomeSchema.optional(),
+  outcome: outcomeSchema.extend({ result: commit.optional() }).optional(),
 });
 
 export type Answer = z.infer<typeof answerSchema>;

@@ -97,10 +97,10 @@ export const REPORT_ROUTES = [
     summary: "The logs of a job's attempts",
     query: attemptQuery,
     reply: logsSchema,
-    handle({ engine, coordinator, caller, job, http, query: { task, attempt } }) {
+    handle({ engine, coordinator, caller, id, job, query: { task, attempt } }) {
       const { ledger } = engine.services;
-      const named = engine.jobs.get(http.req.param('id') ?? '')?.record;
-      const { id, runId } = named && comesAfter(caller, named.id, task) ? named : job();
+      const named = engine.jobs.get(id)?.record;
+      const { runId } = named && comesAfter(caller, named.id, task) ? named : job();
       if (task !== undefined && !ledger.tasksOf(id).some(({ spec }) => spec.id === task)) {
         throw new Refusal('not_found', `task: job ${id} has no such task`);
       }

@@ -33,8 +33,7 @@ export const SESSION_ROUTES = [
     only: 'owner',
     query: z.object({ cursor: z.coerce.number().int().optional() }),
     reply: decisionsSchema,
-    handle({ coordinator: { defaults }, query: { cursor }, http }) {
-      const id = http.req.param('id') ?? '';
+    handle({ coordinator: { defaults }, query: { cursor }, id }) {
       const page = withExistingHistory(defaults.env, (history) => pageOf(history, id, cursor));
       if (!page) throw new Refusal('not_found', 'there is no session with that id');
       return page;

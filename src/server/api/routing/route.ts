@@ -20,12 +20,14 @@ export interface Coordinator {
   retire(): boolean;
 }
 
-export interface RouteCall<Query, Body> {
+interface RouteCall<Query, Body> {
   coordinator: Coordinator;
   engine: Engine;
   caller: Caller;
   query: Query;
   body: Body;
+  /** The `{id}` in the path; empty if the route has none. */
+  id: string;
   /** The job that the path names, as it is now, if the caller may see it. */
   job(): JobRecord;
   http: Context;

@@ -13,13 +13,14 @@ import { QUEUE_NAMES, type QueueAddress, type QueueConnection, queuePrefix } fro
 import { Offers } from './offers';
 import { RemoteAttempt } from './remote-attempt';
 
-export interface QueueParts {
+interface QueueParts {
   address: QueueAddress;
   redis: QueueConnection;
   leaseMs: number;
 }
 
 const SHA1_LENGTH = 40;
+const NO_SHA256 = 'remote workers cannot take a SHA-256 repository';
 const SIGN_SECONDS = 60;
 
 /** Hands attempts in workspaces to other machines. Those in place need their folder, so they stay on this one. */
@@ -58,7 +59,7 @@ export class QueueDispatcher implements Dispatcher {
       this.attempts.delete(id);
       this.offers[depth]?.withdraw(id);
     });
-    if (place.base.length !== SHA1_LENGTH) attempt.refuse('remote workers cannot take a SHA-256 repository');
+    if (place.base.length !== SHA1_LENGTH) attempt.end({ code: 'invalid_request', message: NO_SHA256, output: '' });
     else if (!attempt.holder) this.offers[depth]?.add(id);
     return attempt;
   }

@@ -1,7 +1,7 @@
 import type { JoinFleet } from '../../coordinator/remote';
 import { QueueAddress } from '../redis';
 import { QueueDispatcher } from './dispatcher';
-import { fleetRoutes } from './routes';
+import { bundleRoutes, lifecycleRoutes } from './routes';
 
 /** Connects to Redis, and gives what makes a coordinator hand its attempts to the queue. */
 export async function connectFleet(queueUrl: string, leaseSeconds: number): Promise<JoinFleet> {
@@ -10,6 +10,6 @@ export async function connectFleet(queueUrl: string, leaseSeconds: number): Prom
   const redis = await address.connect({ enableOfflineQueue: false }, console.error);
   return (local) => {
     const dispatcher = new QueueDispatcher({ address, redis, leaseMs: leaseSeconds * 1000 }, local);
-    return { dispatcher, routes: fleetRoutes(dispatcher) };
+    return { dispatcher, routes: [...lifecycleRoutes(dispatcher), ...bundleRoutes(dispatcher)] };
   };
 }

@@ -1,5 +1,4 @@
 import type { Change, Commit } from '../../../contract/changes';
-import type { Ending } from '../../../contract/codes';
 import type { AttemptContext, AttemptOutcome, RunningAttempt } from '../../../contract/dispatcher';
 import { newId } from '../../../contract/ids';
 import { AGENT_MEASURES } from '../../../jobs/engine/recovery/recovery';
@@ -89,11 +88,6 @@ export class RemoteAttempt implements RunningAttempt {
     if (outcome) this.end(outcome);
   }
 
-  /** Ends an attempt that no worker could run. */
-  refuse(message: string): void {
-    this.end({ code: 'invalid_request', message, output: '' });
-  }
-
   // With their usage, so that the next coordinator counts each message once too.
   private saveSeen(count: number): void {
     this.messagesSeen = count;
@@ -111,11 +105,15 @@ export class RemoteAttempt implements RunningAttempt {
 
   private lose(): void {
     const message = `its worker, ${this.holder?.split(' ')[0]}, was silent for ${this.leaseMs / 1000} s`;
-    const ending: Ending = { code: 'worker_lost', message };
-    this.end({ ...ending, output: '', unknown: this.spec.work.type === 'agent' ? AGENT_MEASURES : [] });
+    this.end({
+      code: 'worker_lost',
+      message,
+      output: '',
+      unknown: this.spec.work.type === 'agent' ? AGENT_MEASURES : [],
+    });
   }
 
-  private end(outcome: AttemptOutcome): void {
+  end(outcome: AttemptOutcome): void {
     this.settle?.(outcome);
     this.settle = undefined;
     clearTimeout(this.lease);

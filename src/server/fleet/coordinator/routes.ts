@@ -3,7 +3,6 @@ import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import type { ReadableStream as WebStream } from 'node:stream/web';
-import type { Context } from 'hono';
 import { version } from '../../../../package.json';
 import { UserError } from '../../../common/errors';
 import { Refusal } from '../../../contract/codes';
@@ -17,12 +16,8 @@ import type { QueueDispatcher } from './dispatcher';
 const COMMON = { method: 'post', only: 'owner', reply: 'application/json' } as const;
 const BUNDLE_TYPE = 'application/x-git-packed-objects';
 
-/** The routes that worker machines call. Each is safe to repeat. */
-export function fleetRoutes(fleet: QueueDispatcher): Route[] {
-  return [...lifecycleRoutes(fleet), ...bundleRoutes(fleet)];
-}
-
-function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
+/** The routes through which remote workers claim, keep and finish attempts. Each is safe to repeat. */
+export function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
   return [
     route({
       ...COMMON,
@@ -39,9 +34,9 @@ function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
       path: '/fleet/{id}/claim',
       summary: 'Take an attempt, if no other worker has',
       body: claimSchema,
-      async handle({ body, http }) {
+      async handle({ id, body, http }) {
         refuseOtherVersion(body.version);
-        return http.json({ grant: await fleet.claim(attemptIdOf(http), body.holder) });
+        return http.json({ grant: await fleet.claim(id, body.holder) });
       },
     }),
     route({
@@ -49,15 +44,14 @@ function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
       path: '/fleet/{id}/heartbeat',
       summary: 'Renew the lease, and wait for orders',
       body: heartbeatSchema,
-      handle: async ({ body, http }) => http.json(await fleet.heldBy(attemptIdOf(http), body.holder).heartbeat(body)),
+      handle: async ({ id, body, http }) => http.json(await fleet.heldBy(id, body.holder).heartbeat(body)),
     }),
     route({
       ...COMMON,
       path: '/fleet/{id}/report',
       summary: 'Send events, answers and the outcome',
       body: reportSchema,
-      async handle({ engine, body, http }) {
-        const id = attemptIdOf(http);
+      async handle({ engine, id, body, http }) {
         // An outcome may be here already, from a try whose reply was lost.
         (body.outcome ? fleet.find(id, body.holder) : fleet.heldBy(id, body.holder))?.receive(body);
         if (body.outcome) await untilCommitted(engine, id);
@@ -67,9 +61,8 @@ function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
   ];
 }
 
-function bundleRoutes(fleet: QueueDispatcher): Route[] {
-  const repositoryOf = (http: Context, holder: string): Promise<Repository> =>
-    fleet.repositoryOf(fleet.heldBy(attemptIdOf(http), holder));
+/** The routes that carry commits to and from remote workers. Each is safe to repeat. */
+export function bundleRoutes(fleet: QueueDispatcher): Route[] {
   return [
     route({
       ...COMMON,
@@ -77,8 +70,8 @@ function bundleRoutes(fleet: QueueDispatcher): Route[] {
       summary: 'Get the bundle of a commit',
       body: fetchSchema,
       reply: BUNDLE_TYPE,
-      async handle({ body: { holder, commit, have }, http }) {
-        const repository = await repositoryOf(http, holder);
+      async handle({ id, body: { holder, commit, have }, http }) {
+        const repository = await fleet.repositoryOf(fleet.heldBy(id, holder));
         const bundle = await withBundleFile(repository, async (file) => {
           await writeBundle(repository, commit, have, file);
           return open(file);
@@ -92,8 +85,8 @@ function bundleRoutes(fleet: QueueDispatcher): Route[] {
       path: '/fleet/{id}/upload',
       summary: 'Send the bundle of a commit',
       query: uploadSchema,
-      async handle({ query: { holder, commit }, http }) {
-        const repository = await repositoryOf(http, holder);
+      async handle({ id, query: { holder, commit }, http }) {
+        const repository = await fleet.repositoryOf(fleet.heldBy(id, holder));
         await withBundleFile(repository, async (file) => {
           await saveBundle(Readable.fromWeb(http.req.raw.body as WebStream), file);
           await readBundle(repository, commit, file);
@@ -102,10 +95,6 @@ function bundleRoutes(fleet: QueueDispatcher): Route[] {
       },
     }),
   ];
-}
-
-function attemptIdOf(http: Context): string {
-  return http.req.param('id') ?? '';
 }
 
 function refuseOtherVersion(theirs: string): void {

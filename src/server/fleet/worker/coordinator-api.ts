@@ -1,5 +1,5 @@
 import pRetry from 'p-retry';
-import { Connection, isTransient } from '../../../client/connection';
+import { isTransient } from '../../../client/connection';
 import { OrchestratorError } from '../../../client/errors';
 import { UserError } from '../../../common/errors';
 import { API_PREFIX, isApiUrl, URL_ERROR } from '../../../config/api-access';
@@ -17,12 +17,7 @@ export function checkApiUrl(url: string): void {
     throw new UserError('--api: any host but 127.0.0.1, ::1 or localhost needs https');
 }
 
-/** A connection that tries each request once: a worker's patience depends on its lease, not on a count. */
-export function connectOnce(apiUrl: string, apiKey?: string): Connection {
-  return new Connection({ apiUrl, apiKey, maxRetries: 0 });
-}
-
-/** Repeats a request through an outage, for as long as it `isWanted`. */
+/** Repeats a request through an outage while `isWanted()` holds. Its connection should have no retries of its own. */
 export function persist<Reply>(request: (tries: number) => Promise<Reply>, isWanted: () => boolean): Promise<Reply> {
   return pRetry(request, {
     ...RETRY_MS,

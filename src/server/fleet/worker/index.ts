@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../../../../package.json';
-import type { Connection } from '../../../client/connection';
+import { Connection } from '../../../client/connection';
 import type { Environment } from '../../../common/environment';
 import { codeOf, UserError } from '../../../common/errors';
 import { PRIVATE_FOLDER } from '../../../common/files/private';
@@ -11,7 +11,7 @@ import { removeFolder } from '../../../jobs/workspace/files';
 import type { Welcome } from '../protocol';
 import { QueueAddress } from '../redis';
 import { Consumers } from './consumers';
-import { checkApiUrl, connectOnce, FLEET_PATH } from './coordinator-api';
+import { checkApiUrl, FLEET_PATH } from './coordinator-api';
 import { Machine } from './machine';
 import { startRelay } from './relay';
 
@@ -40,7 +40,7 @@ export async function runWorker({
   const queue = new QueueAddress(queueUrl);
   checkApiUrl(apiUrl);
   const key = options.key();
-  const connection = connectOnce(apiUrl, key);
+  const connection = new Connection({ apiUrl, apiKey: key, maxRetries: 0 });
   const { fleetId, sign } = await greet(connection, apiUrl);
   const redis = await queue.connect({ maxRetriesPerRequest: null }, tell);
   if (sign && !(await redis.del(sign)))

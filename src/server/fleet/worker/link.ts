@@ -4,18 +4,11 @@ import { UserError } from '../../../common/errors';
 import type { Commit } from '../../../contract/changes';
 import { saveBundle } from '../../../jobs/workspace/bundle';
 import { TRANSFER_MS } from '../../coordinator/remote';
-import type { News, Order, Report } from '../protocol';
+import type { Grant, News, Order, Report } from '../protocol';
 import { FLEET_PATH, persist } from './coordinator-api';
 
 // About as long as a lease.
 const MAX_HEARTBEATS_FAILING = 5;
-
-/** What a link needs to know of its claim. */
-export interface Held {
-  attemptId: string;
-  holder: string;
-  leaseMs: number;
-}
 
 /** One attempt's line to the coordinator, which holds its lease. */
 export class Link {
@@ -27,7 +20,8 @@ export class Link {
 
   constructor(
     private readonly connection: Connection,
-    private readonly held: Held,
+    private readonly grant: Grant,
+    private readonly holder: string,
     private readonly isDraining: () => boolean,
   ) {
     this.renewFrom(performance.now());
@@ -72,7 +66,7 @@ export class Link {
   }
 
   async download(commit: Commit, have: Commit[], file: string): Promise<void> {
-    const options = { body: { holder: this.held.holder, commit, have }, signal: this.stop, timeoutMs: TRANSFER_MS };
+    const options = { body: { holder: this.holder, commit, have }, signal: this.stop, timeoutMs: TRANSFER_MS };
     // A broken transfer is tried again, and a full disk is not.
     const fault = await this.deliver(() =>
       this.connection.stream('POST', this.pathOf('fetch'), options, (response) =>
@@ -84,7 +78,7 @@ export class Link {
 
   async upload(commit: Commit, file: string): Promise<void> {
     const options = {
-      query: { holder: this.held.holder, commit },
+      query: { holder: this.holder, commit },
       headers: { 'Content-Type': 'application/octet-stream' },
       body: () => createReadStream(file),
       timeoutMs: TRANSFER_MS,
@@ -109,17 +103,17 @@ export class Link {
   }
 
   private post<Reply>(action: string, fields: object): Promise<Reply> {
-    const { holder, leaseMs } = this.held;
-    return this.connection.json('POST', this.pathOf(action), { body: { holder, ...fields }, timeoutMs: leaseMs / 2 });
+    const options = { body: { holder: this.holder, ...fields }, timeoutMs: this.grant.leaseMs / 2 };
+    return this.connection.json('POST', this.pathOf(action), options);
   }
 
   private pathOf(action: string): string {
-    return `${FLEET_PATH}/${this.held.attemptId}/${action}`;
+    return `${FLEET_PATH}/${this.grant.spec.id}/${action}`;
   }
 
   // Counted from the sending, so that it never lasts longer here than at the coordinator.
   private renewFrom(sentAt: number): void {
-    const { leaseMs } = this.held;
+    const { leaseMs } = this.grant;
     const lapse = (): void => {
       this.hasLapsed = true;
       this.abandon(`its worker could not reach the coordinator for ${leaseMs / 1000} s`);

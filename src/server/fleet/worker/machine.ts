@@ -16,7 +16,7 @@ import { Link } from './link';
 
 const CLAIM_MS = 5000;
 
-export interface MachineParts {
+interface MachineParts {
   connection: Connection;
   /** This worker's own folder. */
   folder: string;
@@ -65,11 +65,11 @@ export class Machine {
 
   private async run(grant: Grant, holder: string): Promise<void> {
     const { connection, folder, env, tell } = this.parts;
-    const { spec, leaseMs } = grant;
+    const { spec } = grant;
     const cache = this.caches.get(grant.cache) ?? new Cache(join(folder, 'caches', grant.cache));
     this.caches.set(grant.cache, cache);
     this.stores.set(spec.place.checkout, cache.store);
-    const link = new Link(connection, { attemptId: spec.id, holder, leaseMs }, () => this.isDraining);
+    const link = new Link(connection, grant, holder, () => this.isDraining);
     this.links.add(link);
     const name = `job ${spec.jobId}, task ${spec.taskId}`;
     tell(`${name}: started`);

@@ -1,13 +1,13 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import type { Connection } from '../../../client/connection';
+import { Connection } from '../../../client/connection';
 import { OrchestratorError } from '../../../client/errors';
 import { messageOf } from '../../../common/errors';
 import { MAX_BODY_BYTES } from '../../../config/api-access';
 import { newId } from '../../../contract/ids';
 import { listen } from '../../coordinator/listen';
 import { TRANSFER_MS } from '../../coordinator/remote';
-import { connectOnce, persist } from './coordinator-api';
+import { persist } from './coordinator-api';
 
 const PASSED_HEADERS = ['x-api-key', 'idempotency-key', 'last-event-id', 'origin'];
 const BAD_GATEWAY = 502;
@@ -17,7 +17,7 @@ const BAD_GATEWAY = 502;
  * which an agent's hook would otherwise refuse its calls, and a waiting `delegate` fail. It adds no key of its own.
  */
 export function startRelay(apiUrl: string): Promise<string> {
-  const connection = connectOnce(apiUrl);
+  const connection = new Connection({ apiUrl, maxRetries: 0 });
   const server = createServer((request, response) => {
     forward(connection, request, response).catch((error) => refuse(response, error));
   });
