@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { Runs } from './runs/runs';
 import { Sessions } from './sessions/sessions';
 import { Tick, usePulse } from './shared/live';
-import { Command, Empty } from './shared/parts';
+import { Empty } from './shared/parts';
 import { linkTo, usePlace } from './shared/place';
 
 const LINK_WORDS = { live: 'Live', lost: 'Offline', locked: 'Locked' };
@@ -41,10 +41,11 @@ export function App(): JSX.Element {
 function Locked(): JSX.Element {
   return (
     <main>
-      <Empty title="This page needs a new link">
-        <p>A link works once, in one tab, and only until the coordinator stops. Get another in a terminal:</p>
-        <Command>orchestrator dashboard</Command>
-      </Empty>
+      <Empty
+        title="This page needs a new link"
+        hint="A link works once, in one tab, and only until the coordinator stops. Get another in a terminal:"
+        command="orchestrator dashboard"
+      />
     </main>
   );
 }

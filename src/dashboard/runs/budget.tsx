@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
+import prettyBytes from 'pretty-bytes';
 import type { JobTree } from '../../contract/job-schemas';
-import { bytes, dollars, duration, number } from '../shared/format';
+import { dollars, duration, number } from '../shared/format';
 
 interface Use {
   label: string;
@@ -16,7 +17,7 @@ const MEASURES = [
   ['tasks', 'Tasks', number],
   ['model_calls', 'Model calls', number],
   ['tool_calls', 'Tool calls', number],
-  ['output_bytes', 'Output', bytes],
+  ['output_bytes', 'Output', (bytes: number) => prettyBytes(bytes, { binary: true })],
 ] as const;
 const HIGH_SHARE = 0.8;
 

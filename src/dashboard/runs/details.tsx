@@ -52,7 +52,7 @@ function JobDetails({ job }: { job: JobTree }): JSX.Element {
 
 function TaskDetails({ job, task }: { job: JobTree; task: TreeTask }): JSX.Element {
   const tick = useContext(Tick);
-  const [tab, setTab] = useState<'log' | 'diff'>('log');
+  const [tab, setTab] = useState<'Log' | 'Diff'>('Log');
   const [chosen, choose] = useState<number>();
   const attempt = task.attempts.find(({ number }) => number === chosen) ?? task.attempts.at(-1);
   if (!attempt) return <Empty title={task.code ? 'This task never started' : 'This task is waiting for its turn'} />;
@@ -68,16 +68,8 @@ function TaskDetails({ job, task }: { job: JobTree; task: TreeTask }): JSX.Eleme
         ))}
       </fieldset>
       <div class="output">
-        <Choice<typeof tab>
-          label="Show"
-          options={[
-            ['log', 'Log'],
-            ['diff', 'Diff'],
-          ]}
-          value={tab}
-          onChoose={setTab}
-        />
-        {tab === 'log' ? (
+        <Choice<typeof tab> label="Show" options={['Log', 'Diff']} value={tab} onChoose={setTab} />
+        {tab === 'Log' ? (
           <Log key={query} path={source('logs')} version={attempt.ended_at ?? tick} />
         ) : (
           <Changes of={job} isEarly={!attempt.code}>

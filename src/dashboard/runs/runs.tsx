@@ -2,11 +2,17 @@ import type { JSX } from 'preact';
 import type { JobList, JobSummary } from '../../contract/job-schemas';
 import { folderName, headline, moment } from '../shared/format';
 import { usePaged } from '../shared/live';
-import { Command, Empty, Facts, Pager, Waiting } from '../shared/parts';
+import { Empty, Facts, Pager, Waiting } from '../shared/parts';
 import { type Place, useRedirect } from '../shared/place';
 import { type Entry, Sidebar } from '../shared/sidebar';
 import { Run } from './run';
 import { StateIcon, stateText } from './state';
+
+const NO_RUNS = {
+  title: 'No runs yet',
+  hint: "Delegate some work from a project's folder, and its organisation chart appears here as it grows.",
+  command: 'orchestrator delegate "Add tests for the parser"',
+};
 
 /** The list of runs, and the chosen one: at first, the newest. */
 export function Runs({ place }: { place: Place }): JSX.Element {
@@ -14,7 +20,7 @@ export function Runs({ place }: { place: Place }): JSX.Element {
   const jobs = list.data?.jobs ?? [];
   const id = place.run;
   useRedirect(id ? undefined : jobs[0] && { run: jobs[0].job_id });
-  if (!id) return <main>{list.data && jobs.length === 0 ? <NoRuns /> : <Waiting on={list} />}</main>;
+  if (!id) return <main>{list.data && jobs.length === 0 ? <Empty {...NO_RUNS} /> : <Waiting on={list} />}</main>;
   return (
     <>
       <Sidebar label="Runs" entries={jobs.map(entryOf)} current={id}>
@@ -34,13 +40,4 @@ function entryOf(job: JobSummary): Entry {
     </>
   );
   return { id: job.job_id, place: { run: job.job_id }, content };
-}
-
-function NoRuns(): JSX.Element {
-  return (
-    <Empty title="No runs yet">
-      <p>Delegate some work from a project's folder, and its organisation chart appears here as it grows.</p>
-      <Command>orchestrator delegate "Add tests for the parser"</Command>
-    </Empty>
-  );
 }

@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import type { JobSummary } from '../../contract/job-schemas';
-import { words } from '../shared/format';
 
 export type State = Pick<JobSummary, 'status' | 'code'>;
 export type Tone = JobSummary['status'] | 'stopped';
@@ -19,8 +18,10 @@ export function toneOf({ status, code }: State): Tone {
   return code === 'cancelled' || code === 'dependency_failed' ? 'stopped' : status;
 }
 
+/** A state in words, such as "Budget exhausted" for `budget_exhausted`. */
 export function stateText({ status, code }: State): string {
-  return words(status === 'failed' && code ? code : status);
+  const name = status === 'failed' && code ? code : status;
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
 }
 
 export function StateIcon({ of }: { of: State }): JSX.Element {

@@ -28,7 +28,6 @@ export function Session({ id }: { id: string }): JSX.Element {
   }
   const { session, decisions } = page.data;
   const shown = decisions.filter(FILTERS[filter]);
-  const options = Object.keys(FILTERS).map((name): [Filter, string] => [name as Filter, name]);
   return (
     <main class="session">
       <header class="heading">
@@ -38,7 +37,7 @@ export function Session({ id }: { id: string }): JSX.Element {
             <Facts of={[session.host, session.id, `last seen ${moment(session.last_seen)}`]} />
           </p>
         </div>
-        <Choice label="Show" options={options} value={filter} onChoose={setFilter} />
+        <Choice<Filter> label="Show" options={Object.keys(FILTERS) as Filter[]} value={filter} onChoose={setFilter} />
       </header>
       {decisions.length > 0 && <Overview decisions={decisions} isPart={Boolean(page.older ?? page.newer)} />}
       {shown.length > 0 ? <Timeline decisions={shown} /> : <Empty title="No such decisions" />}

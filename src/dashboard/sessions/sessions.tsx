@@ -3,19 +3,25 @@ import { plainText } from '../../common/text/plain';
 import type { SessionList, SessionSummary } from '../../contract/session-schemas';
 import { folderName, moment } from '../shared/format';
 import { usePolled } from '../shared/live';
-import { Command, Empty, Facts, Waiting } from '../shared/parts';
+import { Empty, Facts, Waiting } from '../shared/parts';
 import { useRedirect } from '../shared/place';
 import { type Entry, Sidebar } from '../shared/sidebar';
 import { Session } from './session';
 
 const SHORT_ID = 8;
+const NO_SESSIONS = {
+  title: 'No sessions yet',
+  hint: 'Enable the guard in a project and start your assistant there. Each of its decisions appears here.',
+  command: 'orchestrator enable',
+};
 
 /** The list of sessions, and the chosen one: at first, the latest. */
 export function Sessions({ id }: { id: string | undefined }): JSX.Element {
   const list = usePolled<SessionList>('/sessions');
   const sessions = list.data?.sessions ?? [];
   useRedirect(id ? undefined : sessions[0] && { session: sessions[0].id });
-  if (!id) return <main>{list.data && sessions.length === 0 ? <NoSessions /> : <Waiting on={list} />}</main>;
+  if (!id)
+    return <main>{list.data && sessions.length === 0 ? <Empty {...NO_SESSIONS} /> : <Waiting on={list} />}</main>;
   return (
     <>
       <Sidebar label="Sessions" entries={sessions.map(entryOf)} current={id} />
@@ -32,13 +38,4 @@ function entryOf({ id, host, project, last_seen }: SessionSummary): Entry {
     </>
   );
   return { id, place: { session: id }, content };
-}
-
-function NoSessions(): JSX.Element {
-  return (
-    <Empty title="No sessions yet">
-      <p>Enable the guard in a project and start your assistant there. Each of its decisions appears here.</p>
-      <Command>orchestrator enable</Command>
-    </Empty>
-  );
 }

@@ -1,7 +1,5 @@
 import prettyMilliseconds from 'pretty-ms';
 
-const KIBIBYTE = 1024;
-const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB'];
 const PRECISE_SECONDS = 10;
 const PRECISE_USD = 0.1;
 
@@ -18,14 +16,6 @@ export function duration(seconds: number): string {
   return prettyMilliseconds(Math.round(seconds * 1000), { secondsDecimalDigits, unitCount: 2 });
 }
 
-export function bytes(value: number): string {
-  const power = Math.max(
-    0,
-    BYTE_UNITS.findLastIndex((_, index) => value >= KIBIBYTE ** index),
-  );
-  return `${number(Number((value / KIBIBYTE ** power).toPrecision(3)))} ${BYTE_UNITS[power]}`;
-}
-
 export function dollars(value: number): string {
   return `$${value.toFixed(value > 0 && value < PRECISE_USD ? 3 : 2)}`;
 }
@@ -40,11 +30,6 @@ export function moment(time: string, second?: '2-digit'): string {
 
 export function folderName(path: string): string {
   return path.split('/').at(-1) || path;
-}
-
-/** `budget_exhausted` as "Budget exhausted". */
-export function words(code: string): string {
-  return code.charAt(0).toUpperCase() + code.slice(1).replaceAll('_', ' ');
 }
 
 /** A title without the list of sub-tasks that follows it, which the chart shows anyway. */

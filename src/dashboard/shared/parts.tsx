@@ -1,45 +1,38 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX } from 'preact';
 import { plainText } from '../../common/text/plain';
 import type { Pages, Resource } from './live';
 
-/** Stands in for content: says why there is none, and what to do. */
-export function Empty({ title, children }: { title: string; children?: ComponentChildren }): JSX.Element {
+/** Shown in place of content: `title` says why there is none, and `hint` and `command` what to do. */
+export function Empty({ title, hint, command }: { title: string; hint?: string; command?: string }): JSX.Element {
   return (
     <div class="empty">
       <h2>{title}</h2>
-      {children}
+      {hint && <p>{hint}</p>}
+      {command && <code class="command">{command}</code>}
     </div>
   );
 }
 
-export function Command({ children }: { children: string }): JSX.Element {
-  return <code class="command">{children}</code>;
-}
-
-/** Stands in for a resource that has no data. */
+/** Shown while a resource loads, or when the coordinator has refused it. */
 export function Waiting({ on: { error } }: { on: Resource<unknown> }): JSX.Element {
   if (error === undefined) return <output class="loading">Loading…</output>;
-  return (
-    <Empty title="This cannot be shown">
-      <p>{plainText(error)}</p>
-    </Empty>
-  );
+  return <Empty title="This cannot be shown" hint={plainText(error)} />;
 }
 
 interface ChoiceProps<Value> {
   label: string;
-  options: [value: Value, text: string][];
+  options: Value[];
   value: Value;
   onChoose(value: Value): void;
 }
 
 /** A row of buttons, of which one is pressed. */
-export function Choice<Value>({ label, options, value, onChoose }: ChoiceProps<Value>): JSX.Element {
+export function Choice<Value extends string>({ label, options, value, onChoose }: ChoiceProps<Value>): JSX.Element {
   return (
     <fieldset class="choice" aria-label={label}>
-      {options.map(([option, text]) => (
-        <button key={text} type="button" aria-pressed={option === value} onClick={() => onChoose(option)}>
-          {text}
+      {options.map((option) => (
+        <button key={option} type="button" aria-pressed={option === value} onClick={() => onChoose(option)}>
+          {option}
         </button>
       ))}
     </fieldset>
