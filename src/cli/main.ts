@@ -5,32 +5,9 @@ import { codeOf, messageOf, UserError } from '../common/errors';
 import { OWN_COMMANDS, type OwnCommand } from '../policy/own-command-table';
 import { printError } from './terminal/output';
 
-type Name = keyof typeof OWN_COMMANDS;
 type Define = (command: Command) => unknown;
-
-/** Each command's file, which adds its arguments, flags and action. Only the one that runs is loaded. */
-const FILES: Record<Name, () => Promise<{ define: Define } | { subcommands: Record<string, Define> }>> = {
-  install: () => import('./commands/install'),
-  uninstall: () => import('./commands/uninstall'),
-  enable: () => import('./commands/enable'),
-  disable: () => import('./commands/disable'),
-  'set-level': () => import('./commands/set-level'),
-  'reset-violations': () => import('./commands/reset-violations'),
-  status: () => import('./commands/status'),
-  config: () => import('./commands/config'),
-  explain: () => import('./commands/explain'),
-  hook: () => import('./commands/hook'),
-  doctor: () => import('./commands/doctor'),
-  log: () => import('./commands/log'),
-  stats: () => import('./commands/stats'),
-  replay: () => import('./commands/replay'),
-  statusline: () => import('./commands/statusline'),
-  delegate: () => import('./commands/delegate'),
-  jobs: () => import('./commands/jobs'),
-  serve: () => import('./commands/serve'),
-  worker: () => import('./commands/worker'),
-  dashboard: () => import('./commands/dashboard'),
-};
+/** What a file in commands/ exports: the function that adds its arguments, flags and action, or one a subcommand. */
+type CommandFile = { define: Define } | { subcommands: Record<string, Define> };
 
 /** Runs a command line. */
 export async function run(args: string[]): Promise<void> {
@@ -38,9 +15,9 @@ export async function run(args: string[]): Promise<void> {
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
   const program = new Command('orchestrator').description(description).version(version).showHelpAfterError();
   const typed = args.find((word) => word !== 'help' && !word.startsWith('-'));
-  for (const name of Object.keys(FILES) as Name[]) {
-    const command = program.command(name).description(OWN_COMMANDS[name].summary);
-    if (name === typed) await complete(command, name);
+  for (const [name, { summary, subcommands }] of Object.entries<OwnCommand>(OWN_COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name === typed) await loadCommand(command, subcommands);
   }
   try {
     await program.parseAsync(args, { from: 'user' });
@@ -52,10 +29,10 @@ export async function run(args: string[]): Promise<void> {
   }
 }
 
-async function complete(command: Command, name: Name): Promise<void> {
-  const file = await FILES[name]();
+// Only the file of the command that runs is loaded. esbuild bundles every file that the path can match.
+async function loadCommand(command: Command, subcommands: OwnCommand['subcommands'] = {}): Promise<void> {
+  const file: CommandFile = await import(`./commands/${command.name()}.ts`);
   if ('define' in file) return void file.define(command);
-  const { subcommands = {} }: OwnCommand = OWN_COMMANDS[name];
   for (const [word, { summary }] of Object.entries(subcommands))
     file.subcommands[word]?.(command.command(word).description(summary));
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../common/errors';
-import { redact } from '../../common/secrets/redact';
+import { MASK } from '../../common/secrets/mask';
 import { plainText } from '../../common/text/plain';
 import { valueAt } from '../../config/fields';
 import { type RuleOrigins, ruleFolderFinder } from '../../config/files';
@@ -112,11 +112,7 @@ function reset(key: string | undefined, flags: LayerFlags): void {
 }
 
 function withoutKey(settings: Settings): Settings {
-  return {
-    ...settings,
-    orchestrator_api_key:
-      settings.orchestrator_api_key && redact(settings.orchestrator_api_key, [settings.orchestrator_api_key]),
-  };
+  return { ...settings, orchestrator_api_key: settings.orchestrator_api_key && MASK };
 }
 
 function layerOf({ user, team }: LayerFlags): Layer {

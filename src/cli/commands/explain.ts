@@ -3,8 +3,7 @@ import { messageOf, UserError } from '../../common/errors';
 import { forEachLine } from '../../common/text/lines';
 import { plainText } from '../../common/text/plain';
 import { DEFAULT_HOST, type HostName } from '../../config/hosts';
-import type { Explanation } from '../../hook/explain';
-import { explainCommandLine, explainPayload } from '../../hook/explain';
+import { type Explanation, explainCommandLine, explainPayload } from '../../hook/explain';
 import type { CallClass } from '../../policy/shell/model/types';
 import { hostOption, jsonOption } from '../shared/arguments';
 import { colours, print, printJson } from '../terminal/output';
@@ -27,23 +26,21 @@ export function define(command: Command): void {
     .option('--jsonl', 'read hook payloads, one a line, and print one object a line')
     .addOption(jsonOption())
     .addOption(hostOption().default(DEFAULT_HOST))
-    .allowExcessArguments(false)
     .action(async (line: string | undefined, { host, json, jsonl }: ExplainOptions) => {
       if ((line === undefined) === !jsonl) throw new UserError("give either one quoted 'COMMAND' or --jsonl");
-      if (line === undefined)
-        return explainLines((payload) => explainPayload(host, payload, process.cwd(), process.env));
+      if (line === undefined) return explainLines(host);
       const explanation = explainCommandLine(host, line, process.cwd(), process.env);
       return json ? printJson(explanation) : printExplanation(explanation);
     });
 }
 
-function explainLines(explain: (line: string) => Explanation): Promise<void> {
+function explainLines(host: HostName): Promise<void> {
   let number = 0;
   return forEachLine(process.stdin, (line) => {
     number += 1;
     if (line.trim() === '') return;
     try {
-      print(JSON.stringify(explain(line)));
+      print(JSON.stringify(explainPayload(host, line, process.cwd(), process.env)));
     } catch (error) {
       // Still one object, so that the answers stay in step with the lines.
       const reason = `line ${number}: ${messageOf(error)}`;

@@ -4,7 +4,7 @@ import { codeOf, messageOf } from '../../common/errors';
 import type { JobResults, JobTree } from '../../contract/job-schemas';
 import { shortResult } from '../terminal/job-summary';
 import { drawTree } from '../terminal/job-tree';
-import { counted, print, printJson } from '../terminal/output';
+import { counted, print, printError, printJson } from '../terminal/output';
 import { connectToCoordinator, isInJob, type JobsApi } from './api';
 
 const REDRAW_MS = 250;
@@ -76,7 +76,7 @@ async function applied(api: JobsApi, job: JobResults): Promise<{ job: JobResults
     };
   } catch (error) {
     process.exitCode = 1;
-    process.stderr.write(`error: ${messageOf(error)}\n`);
+    printError(messageOf(error));
     return { job };
   }
 }
