@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { History, historyFile } from '../../src/hook/history/history';
-import { ROUTES } from '../../src/server/api/routes';
+import { ROUTES } from '../../src/server/api/app';
 import { Viewers } from '../../src/server/api/routing/viewers';
 import { KEY, type Served } from '../support/coordinator';
 import { served, servedPerson } from '../support/jobs';

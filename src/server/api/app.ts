@@ -9,9 +9,16 @@ import { API_PREFIX, MAX_BODY_BYTES } from '../../config/api-access';
 import { Refusal } from '../../contract/codes';
 import { describeIssues } from '../../contract/submission';
 import { dashboardPage, ownSiteOnly } from './browsers';
-import { ROUTES } from './routes';
+import { CHANGE_ROUTES } from './routes/changes';
+import { CONTROL_ROUTES } from './routes/control';
+import { DASHBOARD_ROUTES } from './routes/dashboard';
+import { REPORT_ROUTES } from './routes/reports';
+import { SESSION_ROUTES } from './routes/sessions';
 import { authorise, identify, jobFor } from './routing/access';
 import type { Coordinator, Route } from './routing/route';
+
+/** The public routes, in the order of the OpenAPI document. */
+export const ROUTES = [...CONTROL_ROUTES, ...REPORT_ROUTES, ...CHANGE_ROUTES, ...SESSION_ROUTES, ...DASHBOARD_ROUTES];
 
 const MAX_NESTING = 32;
 

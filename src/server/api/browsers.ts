@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { Hono, type MiddlewareHandler } from 'hono';
+import { getMimeType } from 'hono/utils/mime';
 import { bundlePath } from '../../common/files/package-root';
 import { Refusal } from '../../contract/codes';
 import type { Viewers } from './routing/viewers';
@@ -26,12 +27,7 @@ const HEADERS = {
   'X-Frame-Options': 'DENY',
 };
 
-const FILES = [
-  { path: '/', name: 'index.html', type: 'text/html; charset=utf-8' },
-  { path: '/dashboard/main.js', name: 'main.js', type: 'text/javascript; charset=utf-8' },
-  { path: '/dashboard/main.css', name: 'main.css', type: 'text/css; charset=utf-8' },
-  { path: '/dashboard/icon.svg', name: 'icon.svg', type: 'image/svg+xml' },
-];
+const FILES = ['index.html', 'main.js', 'main.css', 'icon.svg'];
 
 /** Keeps other sites from reading, driving or framing anything here. */
 export const ownSiteOnly: MiddlewareHandler = (http, next) => {
@@ -48,10 +44,10 @@ export const ownSiteOnly: MiddlewareHandler = (http, next) => {
 /** The dashboard's files, which hold no data, and the route at which it trades its ticket. */
 export function dashboardPage(viewers: Viewers): Hono {
   const page = new Hono();
-  for (const { path, name, type } of FILES) {
-    page.get(path, async (http) =>
-      http.body(await readFile(bundlePath(`dashboard/${name}`), 'utf8'), 200, { 'Content-Type': type }),
-    );
+  for (const name of FILES) {
+    const headers = { 'Content-Type': getMimeType(name) ?? '' };
+    const path = name === 'index.html' ? '/' : `/dashboard/${name}`;
+    page.get(path, async (http) => http.body(await readFile(bundlePath(`dashboard/${name}`), 'utf8'), 200, headers));
   }
   page.post('/dashboard/key', (http) => http.json({ key: viewers.redeem(http.req.header('X-Ticket') ?? '') }));
   return page;

@@ -3,12 +3,10 @@ import * as z from 'zod';
 import { ticketSchema } from '../../../contract/session-schemas';
 import { route } from '../routing/route';
 import { TICKET_SECONDS } from '../routing/viewers';
-import { SESSION_ROUTES } from './sessions';
 
 const PULSE_MS = 1000;
 
 export const DASHBOARD_ROUTES = [
-  ...SESSION_ROUTES,
   route({
     method: 'post',
     path: '/dashboard/tickets',

@@ -1,11 +1,23 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { timingSafeEqual } from 'node:crypto';
 import { Refusal } from '../../../contract/codes';
 import type { JobRecord } from '../../../contract/records';
 import type { LiveAttempt } from '../../../jobs/engine/live/live-attempt';
 import { earlierTasks } from '../../../jobs/engine/run/earlier-tasks';
 import type { Engine } from '../../../jobs/engine/run/engine';
 import type { Coordinator, Route } from './route';
-import { isOpenToViewers } from './viewers';
+import { digestOf } from './viewers';
+
+// A list, so that a new route is closed to a page until someone opens it.
+const VIEWER_ROUTES = new Set([
+  'get /jobs',
+  'get /jobs/{id}/tree',
+  'get /jobs/{id}/logs',
+  'get /jobs/{id}/diff',
+  'post /jobs/{id}/cancel',
+  'get /sessions',
+  'get /sessions/{id}/decisions',
+  'get /dashboard/pulse',
+]);
 
 /** Who is calling: the owner, a page of the dashboard, or the worker of one running attempt. */
 export type Caller = { role: 'owner' | 'viewer'; attempt?: undefined } | { role: 'worker'; attempt: LiveAttempt };
@@ -20,18 +32,16 @@ export function identify(key: string | undefined, { ownerKeys, viewers, engine }
 }
 
 /** Refuses a caller whose role may not use the route. */
-export function authorise({ role }: Caller, route: Route): void {
-  if (role === 'viewer') {
-    if (!isOpenToViewers(route)) throw new Refusal('permission_denied', 'the dashboard may only read and cancel');
-  } else if (route.only && route.only !== role) {
-    throw new Refusal('permission_denied', `only the ${route.only} may do this`);
-  }
+export function authorise({ role }: Caller, { method, path, only }: Route): void {
+  if (role === 'viewer' && !VIEWER_ROUTES.has(`${method} ${path}`))
+    throw new Refusal('permission_denied', 'the dashboard may only read and cancel');
+  if (role !== 'viewer' && only && only !== role)
+    throw new Refusal('permission_denied', `only the ${only} may do this`);
 }
 
 /** Compares in constant time. */
 function isSameSecret(given: string, secret: string): boolean {
-  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-  return timingSafeEqual(digest(given), digest(secret));
+  return timingSafeEqual(Buffer.from(digestOf(given)), Buffer.from(digestOf(secret)));
 }
 
 /** Whether the caller is a worker whose task comes after this one, and so may read what it printed. */

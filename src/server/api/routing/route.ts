@@ -39,7 +39,7 @@ export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
   /** Below `/api/v1`, with parameters as `{id}`. */
   path: string;
   summary: string;
-  /** The owner and workers may call it, unless one is named. A viewer's routes are listed in viewers.ts. */
+  /** The owner and workers may call it, unless one is named. A viewer's routes are listed in access.ts. */
   only?: Caller['role'];
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;

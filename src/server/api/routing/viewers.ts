@@ -1,27 +1,10 @@
 import { createHash } from 'node:crypto';
 import { Refusal } from '../../../contract/codes';
 import { newKey, newSecret } from '../../../contract/ids';
-import type { Route } from './route';
 
 /** An idle coordinator lasts no longer either. */
 export const TICKET_SECONDS = 60;
 const UNUSED_KEY_SECONDS = 24 * 60 * 60;
-
-// A list, so that a new route is closed to a page until someone opens it.
-const VIEWER_ROUTES = new Set([
-  'get /jobs',
-  'get /jobs/{id}/tree',
-  'get /jobs/{id}/logs',
-  'get /jobs/{id}/diff',
-  'post /jobs/{id}/cancel',
-  'get /sessions',
-  'get /sessions/{id}/decisions',
-  'get /dashboard/pulse',
-]);
-
-export function isOpenToViewers({ method, path }: Route): boolean {
-  return VIEWER_ROUTES.has(`${method} ${path}`);
-}
 
 /** The dashboard's pages. Each trades a ticket for a key that reads and cancels, and dies with the coordinator. */
 export class Viewers {
@@ -79,6 +62,6 @@ class Secrets {
   }
 }
 
-function digestOf(secret: string): string {
+export function digestOf(secret: string): string {
   return createHash('sha256').update(secret).digest('hex');
 }

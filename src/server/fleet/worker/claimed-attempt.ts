@@ -19,10 +19,7 @@ export class ClaimedAttempt {
     private readonly link: Link,
     private readonly cache: Cache,
   ) {
-    this.outbox = new Outbox(
-      (report) => link.report(report),
-      () => link.abandon('the coordinator refused its report'),
-    );
+    this.outbox = new Outbox(link);
   }
 
   /** Gives the outcome once the coordinator has answered it. However it ends, no process or workspace is left. */

@@ -1,5 +1,6 @@
 import type { AttemptOutcome } from '../../../contract/dispatcher';
-import type { Message, Report } from '../protocol';
+import type { Message } from '../protocol';
+import type { Link } from './link';
 
 // Each of these keeps a report under the API's 1 MiB, even where JSON writes a character as six.
 const BATCH_BYTES = 256 * 1024;
@@ -8,8 +9,6 @@ const MAX_REFUSED = 30;
 const MAX_CONFLICTS = 100;
 const MAX_STRUCTURED_BYTES = 400 * 1024;
 
-type Send = (report: Omit<Report, 'holder'>) => Promise<void>;
-
 /** An attempt's messages on their way to the coordinator: in order, numbered, one request at a time. */
 export class Outbox {
   private readonly waiting: Message[] = [];
@@ -17,10 +16,7 @@ export class Outbox {
   private sending?: Promise<void>;
   private fault?: unknown;
 
-  constructor(
-    private readonly send: Send,
-    private readonly onFault: () => void,
-  ) {}
+  constructor(private readonly link: Link) {}
 
   push(message: Message): void {
     if (this.fault) return;
@@ -34,7 +30,7 @@ export class Outbox {
     if (this.fault) throw this.fault;
     const fits = bytesOf(outcome.structured) <= MAX_STRUCTURED_BYTES;
     const cut = { structured: fits ? outcome.structured : undefined, refused: outcome.refused?.slice(0, MAX_REFUSED) };
-    await this.send({ offset: this.offset, messages: [], outcome: { ...outcome, ...cut } });
+    await this.link.report({ offset: this.offset, messages: [], outcome: { ...outcome, ...cut } });
   }
 
   private async flush(): Promise<void> {
@@ -43,12 +39,12 @@ export class Outbox {
       await Promise.resolve();
       while (this.waiting.length > 0) {
         const messages = this.waiting.splice(0, this.batchLength());
-        await this.send({ offset: this.offset, messages });
+        await this.link.report({ offset: this.offset, messages });
         this.offset += messages.length;
       }
     } catch (error) {
       this.fault = error;
-      this.onFault();
+      this.link.abandon('the coordinator refused its report');
     }
     this.sending = undefined;
   }
