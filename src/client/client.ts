@@ -42,36 +42,31 @@ export class RecursiveOrchestratorClient {
 
   /** Yields the job's status now and whenever it changes, the last time with its results. */
   async *pollJob(id: string, options?: CallOptions | AbortSignal): AsyncGenerator<JobStatus, void, undefined> {
-    let status = await this.onJob<JobStatus>('GET', id, 'status', callOptions(options));
+    let status = await this.onJob<JobStatus>('GET', id, 'status', options);
     yield status;
     while (!status.code) {
       const { revision } = status;
-      status = await this.waitForStatus(id, revision, options);
+      status = await this.waitForStatus(id, options, revision);
       if (status.code || status.revision !== revision) yield status;
     }
   }
 
   /** The results so far. */
   getResults(id: string, options?: CallOptions | AbortSignal): Promise<JobResults> {
-    return this.onJob('GET', id, 'results', callOptions(options));
+    return this.onJob('GET', id, 'results', options);
   }
 
   /** Waits until the job has ended, however long that takes. A job that failed is a result, not an exception. */
   async waitForCompletion(id: string, options?: CallOptions | AbortSignal): Promise<JobResults> {
     for (;;) {
-      const {
-        progress: _progress,
-        revision: _revision,
-        results,
-        ...job
-      } = await this.waitForStatus(id, undefined, options);
+      const { progress: _progress, revision: _revision, results, ...job } = await this.waitForStatus(id, options);
       if (results) return { ...job, results };
     }
   }
 
   /** Cancels the job and all below it, and gives its status once none of their processes is left. */
   cancelJob(id: string, options?: CallOptions | AbortSignal): Promise<JobStatus> {
-    return this.onJob('POST', id, 'cancel', callOptions(options));
+    return this.onJob('POST', id, 'cancel', options);
   }
 
   /** Closes the connections. Calls under way fail with the code `cancelled`; their jobs go on. */
@@ -83,24 +78,24 @@ export class RecursiveOrchestratorClient {
     this.close();
   }
 
-  private onJob<Reply>(method: 'GET' | 'POST', id: string, action: string, options?: RequestOptions): Promise<Reply> {
-    return this.connection.json(method, API_PREFIX + jobPath(id, action), options);
+  private onJob<Reply>(
+    method: 'GET' | 'POST',
+    id: string,
+    action: string,
+    options: CallOptions | AbortSignal = {},
+    query?: RequestOptions['query'],
+  ): Promise<Reply> {
+    const signal = options instanceof AbortSignal ? options : options.signal;
+    return this.connection.json(method, API_PREFIX + jobPath(id, action), { signal, query });
   }
 
-  private waitForStatus(
-    id: string,
-    revision: number | undefined,
-    options?: CallOptions | AbortSignal,
-  ): Promise<JobStatus> {
+  private waitForStatus(id: string, options?: CallOptions | AbortSignal, revision?: number): Promise<JobStatus> {
     const wait = Math.min(LONG_POLL_SECONDS, this.connection.timeoutMs / 2000);
-    return this.onJob('GET', id, 'status', { ...callOptions(options), query: { wait, revision } });
+    return this.onJob('GET', id, 'status', options, { wait, revision });
   }
 }
 
+/** A job's route, relative to `API_PREFIX`. */
 export function jobPath(id: string, action: string): string {
   return `/jobs/${encodeURIComponent(id)}/${action}`;
-}
-
-function callOptions(options: CallOptions | AbortSignal = {}): CallOptions {
-  return { signal: options instanceof AbortSignal ? options : options.signal };
 }

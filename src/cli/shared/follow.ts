@@ -21,9 +21,10 @@ export interface FollowOptions {
 
 /** Waits for the job that `starting` gives, and prints its result. The exit code is 0 only if it completed. */
 export async function followJob(api: JobsApi, starting: Promise<string>, options: FollowOptions): Promise<void> {
-  if (options.detach) return announce(await starting, options);
-  handleSignals(api, starting, options);
+  if (!options.detach) handleSignals(api, starting, options);
   const id = await starting;
+  if (options.detach && options.json) return printJson({ job_id: id });
+  if (options.detach) return print(`Job ${id} is running. Wait for it with: orchestrator jobs wait ${id}`);
   const waiting = new AbortController();
   const drawing = process.stderr.isTTY && !options.json ? drawLive(api, id, waiting.signal) : undefined;
   const ended = await waitAcrossRestarts(api, id).finally(() => waiting.abort());
@@ -32,11 +33,6 @@ export async function followJob(api: JobsApi, starting: Promise<string>, options
   if (options.json) printJson(job);
   else print(shortResult(job, afterword));
   if (job.status !== 'completed') process.exitCode ??= 1;
-}
-
-function announce(id: string, { json }: FollowOptions): void {
-  if (json) printJson({ job_id: id });
-  else print(`Job ${id} is running. Wait for it with: orchestrator jobs wait ${id}`);
 }
 
 // Set before the job's id is known, so that an early Ctrl-C leaves no job running.

@@ -70,7 +70,7 @@ export class QueueDispatcher implements Dispatcher {
     if (!attempt?.claim(holder)) return undefined;
     const { spec } = attempt;
     this.offers[spec.depth]?.settle(attemptId);
-    const sideFiles = readSideFiles(await this.repositoryOf(attempt));
+    const sideFiles = readSideFiles(await this.repositoryOf(attemptId, holder));
     // With another cut, the commits that a worker has would not vouch for their ancestors.
     const identity = [this.fleetId, spec.place.checkout.top, sideFiles.shallow];
     const cache = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16);
@@ -90,8 +90,8 @@ export class QueueDispatcher implements Dispatcher {
     return attempt;
   }
 
-  repositoryOf({ spec }: RemoteAttempt): Promise<Repository> {
-    return this.local.storeOf(spec.place.checkout).repository();
+  repositoryOf(attemptId: string, holder: string): Promise<Repository> {
+    return this.local.storeOf(this.heldBy(attemptId, holder).spec.place.checkout).repository();
   }
 
   // The sweep tries again. A lost connection has been told already; a full or read-only Redis has not.

@@ -71,7 +71,7 @@ export function bundleRoutes(fleet: QueueDispatcher): Route[] {
       body: fetchSchema,
       reply: BUNDLE_TYPE,
       async handle({ id, body: { holder, commit, have }, http }) {
-        const repository = await fleet.repositoryOf(fleet.heldBy(id, holder));
+        const repository = await fleet.repositoryOf(id, holder);
         const bundle = await withBundleFile(repository, async (file) => {
           await writeBundle(repository, commit, have, file);
           return open(file);
@@ -86,7 +86,7 @@ export function bundleRoutes(fleet: QueueDispatcher): Route[] {
       summary: 'Send the bundle of a commit',
       query: uploadSchema,
       async handle({ id, query: { holder, commit }, http }) {
-        const repository = await fleet.repositoryOf(fleet.heldBy(id, holder));
+        const repository = await fleet.repositoryOf(id, holder);
         await withBundleFile(repository, async (file) => {
           await saveBundle(Readable.fromWeb(http.req.raw.body as WebStream), file);
           await readBundle(repository, commit, file);
