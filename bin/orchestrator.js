@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The registered hook knows this program on PATH by the name in this line: orchestrator.js.
+// The registered hook recognises this program on PATH by the name on this line, so keep it: orchestrator.js.
 const { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } = require('node:fs');
 const { dirname, join } = require('node:path');
 const { Script } = require('node:vm');
@@ -11,10 +11,10 @@ const args = process.argv.slice(2);
 const isHookCall = args[0] === 'hook' && load('hook').run(args);
 if (!isHookCall) load('cli').run(args);
 
-// Compiling a bundle takes longer than most commands' work, so what V8 compiled for a command is kept for its next run.
+// Compiling a bundle takes longer than most commands' work, so V8's compiled code is cached for the next run.
 function load(name) {
   const filename = join(__dirname, `../dist/${name}.cjs`);
-  // V8 itself tells builds apart only by length, and npm gives every file the same modification time.
+  // The key uses ctime: V8 checks only the source's length, and npm gives every file the same modification time.
   const build = `${name}-${statSync(filename).ctimeMs}-${process.version}`;
   const cacheFile = join(stateFolder(), 'cache', `${build}-${/^[a-z-]*/.exec(args[0] ?? '')}.code`);
   // V8 counts coverage only in code that it compiles afresh.
@@ -29,12 +29,12 @@ function load(name) {
   return loaded.exports;
 }
 
-// It fails where there is no state folder, so that a project that isn't enabled creates nothing.
+// Never creates the state folder, so that a hook call in a project that isn't enabled leaves nothing behind.
 function save(file, code) {
   const folder = dirname(file);
   if (ignoringFaults(() => readdirSync(folder).length) >= MAX_CACHED_FILES) rmSync(folder, { recursive: true });
   ignoringFaults(() => mkdirSync(folder, 0o700));
-  // V8 trusts the content, so it must be whole on the disk before it gets its name.
+  // V8 does not verify cached code, so the file is written in full and only then renamed into place.
   writeFileSync(`${file}.${process.pid}`, code, { mode: 0o600, flush: true });
   renameSync(`${file}.${process.pid}`, file);
 }
@@ -45,7 +45,7 @@ function stateFolder() {
   return ORCHESTRATOR_HOME || join(states, 'orchestrator');
 }
 
-// Without the cache a command is only slower.
+// Errors of the cache are ignored: without the cache, a command is only slower.
 function ignoringFaults(work) {
   try {
     return work();

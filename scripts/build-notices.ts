@@ -1,4 +1,4 @@
-// The bundles hold other people's libraries, whose licences ask that their text goes along.
+// Collects the licence texts of the bundled libraries, which must be shipped with their code.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 

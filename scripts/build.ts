@@ -35,7 +35,7 @@ await Promise.all([
     outExtension: { '.js': '.cjs' },
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
-    // `open` runs a script that lies beside it. better-sqlite3 loads `bindings` only if it isn't given its binding.
+    // `open` runs a script from its own folder. better-sqlite3 needs `bindings` only when we don't pass it a binding.
     external: ['open', 'bindings'],
   }),
   build({ ...forNode, entryPoints: ['src/index.ts'], format: 'esm' }),
@@ -52,9 +52,9 @@ await Promise.all([
 
 async function buildTypes(): Promise<void> {
   await execa('tsc', ['--project', 'tsconfig.types.json'], { preferLocal: true, stdio: 'inherit' });
-  // Their imports name no extension, which only CommonJS allows under every kind of module resolution.
+  // The declarations import without file extensions, which every module resolution accepts only in CommonJS.
   writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');
-  // tsc writes one for each file that the code reaches. Users need only those that the exported types reach.
+  // tsc writes a declaration for every imported file. Keep only those that the exported types refer to.
   const listing = ['--ignoreConfig', '--listFilesOnly', 'dist/types/index.d.ts'];
   const { stdout } = await execa('tsc', listing, { preferLocal: true, lines: true });
   const needed = new Set(stdout.map((file) => realpathSync(file)));

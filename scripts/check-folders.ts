@@ -10,7 +10,7 @@ const RELATIVE_IMPORT = /(?:from |import\(?\s*)'(\.[^']*)'/g;
 const files = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .map((name) => `src/${name.replaceAll('\\', '/')}`)
   .filter((file) => /\.tsx?$/.test(file));
-/** By folder, the sibling folders that it imports, each with one such import. A folder's own files are `FOLDER/*`. */
+/** For each folder, the sibling folders that it imports, with an example each. A folder's own files are `FOLDER/*`. */
 const imports = new Map<string, Map<string, string>>();
 const faults: string[] = [];
 

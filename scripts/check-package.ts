@@ -16,11 +16,11 @@ interface Way {
   npm: number;
   from: 'tarball' | 'git' | 'clone';
   as?: 'global' | 'dev dependency';
-  /** Set where it is left without a binding that fits. The hook's notice must then give the command that repairs it. */
+  /** Why the install ends up without a working SQLite binding. The hook's notice must then give the repair command. */
   mishap?: 'install scripts are blocked' | { installedOn: number };
 }
 
-// Each way on Node 20, and each clone, compiles SQLite, so there are few.
+// The list is short because every clone, and every install on Node 20, has to compile SQLite.
 const WAYS: Way[] = [
   { node: 20, npm: 12, from: 'clone' },
   { node: 24, npm: 12, from: 'clone' },
@@ -41,7 +41,7 @@ job.status satisfies number;
 console.log(job.results.tasks[0]?.output);`;
 
 const work = realpathSync(mkdtempSync(join(tmpdir(), 'orch-package-')));
-// Without the settings that `npm run` hands down. Unoptimised, SQLite compiles in a quarter of the time.
+// Drops the npm_* variables that `npm run` sets. Without optimisation, SQLite compiles in a quarter of the time.
 const npmEnv = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_'))),
   CFLAGS: '-O0',
@@ -66,7 +66,7 @@ async function withTools({ node, npm }: Way, cwd: string) {
   return execa({ cwd, env: { ...npmEnv, PATH }, extendEnv: false });
 }
 
-/** The README's first command. Its second, the tests, needs Claude Code's install script to have run as well. */
+/** Runs the README's demo in a fresh clone, then one test that needs Claude Code's install script to have run. */
 async function checkClone(way: Way, person: Scratch): Promise<void> {
   const clone = join(person.folder, 'the clone');
   await execa('git', ['clone', '--quiet', PACKAGE, clone]);

@@ -20,11 +20,11 @@ const SKIPPED = Object.entries({
   'src/server/fleet/': hasRedis ? '' : 'redis-server',
   'src/dashboard/': chromiumPath ? '' : 'chromium',
 }).filter(([, lacking]) => lacking);
-// bin/orchestrator.js wraps these two in a function, which shifts V8's offsets.
+// bin/orchestrator.js wraps these two bundles in a function, which shifts V8's offsets.
 const WRAPPED = /\/(?:hook|cli)\.cjs$/;
 const WRAPPER = '(function(module,require,__dirname){';
 
-// The package has no type declarations.
+// @bcoe/v8-coverage has no type declarations.
 const { mergeScriptCovs }: { mergeScriptCovs(scripts: Script[]): Script } = createRequire(import.meta.url)(
   '@bcoe/v8-coverage',
 );
@@ -40,7 +40,7 @@ function bundlesRunBy(processFile: string): Script[] {
   }
 }
 
-/** One file at a time: thousands of them don't fit in memory together. */
+/** Merges the processes' coverage one file at a time, because thousands of them don't fit in memory together. */
 function mergeProcesses(): Script[] {
   const merged = new Map<string, Script>();
   for (const name of readdirSync(PROCESSES)) {

@@ -3,7 +3,7 @@ import colours from 'picocolors';
 import { join } from 'shlex';
 import { type HookReply, Scratch } from '../test/support/scratch';
 
-// Shell commands stand where agents' prompts would, so that no model is needed.
+// The tasks are shell commands instead of prompts, so that no model is needed.
 const TASKS = [
   { id: 'docs', run: 'echo "GET /health" > API.md && echo documented' },
   {

@@ -1,5 +1,5 @@
-// Has the built command write a small database of today's format, for every later version to open.
-// What the API says of it is kept beside it. A format that has its fixture is left alone.
+// Uses the built command to write a small database in the current format, which every later version must open. The
+// API's replies about it are saved beside it. An existing fixture is never overwritten.
 import assert from 'node:assert/strict';
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -9,7 +9,7 @@ import { KEY, type Served, serve } from '../test/support/coordinator';
 import { PACKAGE, Scratch } from '../test/support/scratch';
 import { Database } from '../test/support/sqlite';
 
-/** Each fills its database, and gives the routes that show what is in it. */
+/** For each database, a function that fills it and returns the API paths that show its content. */
 const FILLERS: Record<DatabaseName, (person: Scratch, server: Served) => Promise<string[]>> = {
   async history(person) {
     await person.run('enable');

@@ -8,15 +8,15 @@ const here = realpathSync('.');
 const isGlobalFromGit = npm_config_global === 'true' && basename(here).startsWith('git-clone');
 const npm = (command, cwd = here) => execSync(`npm ${command} --global=false --prefix .`, { cwd, stdio: 'inherit' });
 
-// For a git URL npm runs this twice: in an install of its own inside a temporary clone, and again before it packs.
+// For a git URL, npm runs this script twice: in a nested install inside a temporary clone, and again before packing.
 if (!_PACOTE_NO_PREPARE_) {
   if (isGlobalFromGit) restoreTarget();
   if (!existsSync('node_modules')) npm(`ci --include=dev${isGlobalFromGit ? ' --ignore-scripts' : ''}`);
   npm('run build');
 }
 
-// That inner install inherits --global. So it fetches no build tools, and puts a link to the clone in place of the
-// package's folder and the dependencies that are in it by then.
+// npm's nested install inherits --global. It therefore skips the build tools, and replaces the package's global folder,
+// with its dependencies, by a link to the temporary clone. This puts the folder and the dependencies back.
 function restoreTarget() {
   const target = join(
     npm_config_global_prefix,

@@ -14,12 +14,12 @@ export type { Explanation } from './hook/explain';
 const classifier = (): typeof import('./hook/explain') =>
   process.getBuiltinModule('node:module').createRequire(import.meta.url)(bundlePath('classifier.cjs'));
 
-/** The class that the hook gives a main agent's shell line, under the rules of the project at `cwd`. */
+/** Classifies a shell line as the hook would for a main agent, under the rules of the project at `cwd`. */
 export function classifyCommand(command: string, cwd: string = process.cwd()): Explanation {
   return classifier().explainCommandLine('claude', command, cwd, process.env);
 }
 
-/** The class that the hook gives the call in one of Claude Code's PreToolUse payloads. */
+/** Classifies the tool call in a Claude Code PreToolUse payload as the hook would. */
 export function classifyToolCall(payload: object): Explanation {
   return classifier().explainPayload('claude', JSON.stringify(payload), process.cwd(), process.env);
 }

@@ -6,12 +6,12 @@ import { OWN_COMMANDS, type OwnCommand } from '../policy/own-command-table';
 import { printError } from './terminal/output';
 
 type Define = (command: Command) => unknown;
-/** What a file in commands/ exports: the function that adds its arguments, flags and action, or one a subcommand. */
+/** A file in commands/ exports a function that adds its arguments, flags and action, or one for each subcommand. */
 type CommandFile = { define: Define } | { subcommands: Record<string, Define> };
 
 /** Runs a command line. */
 export async function run(args: string[]): Promise<void> {
-  // A reader such as `head` may leave before the output ends.
+  // A reader such as `head` may close the pipe before the output ends, which is not an error.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : 1));
   const program = new Command('orchestrator').description(description).version(version).showHelpAfterError();
   const typed = args.find((word) => word !== 'help' && !word.startsWith('-'));

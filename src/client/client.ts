@@ -12,13 +12,13 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
-/** A job's `config` fields may stand here themselves, or under `config` as in the API's body. */
+/** Options of `submitJob`. A job's `config` fields may be given directly, or under `config` as in the API's body. */
 export interface SubmitOptions extends JobConfig, Omit<Submission, 'request'>, CallOptions {
-  /** Give your own to make a submission safe to repeat across processes. */
+  /** Submissions with the same key make only one job, even from different processes. The default is a random key. */
   idempotencyKey?: string;
 }
 
-// Short of the idle limits of common proxies.
+// Shorter than the idle timeouts of common proxies.
 const LONG_POLL_SECONDS = 25;
 
 /** Submits jobs to a coordinator and follows them. */
@@ -30,7 +30,7 @@ export class RecursiveOrchestratorClient {
     this.connection = new Connection(options);
   }
 
-  /** Submits a job and gives its id. A retry after a lost reply gets the same job. */
+  /** Submits a job and returns its id. A retry after a lost reply does not create a second job. */
   async submitJob(request: string, options: SubmitOptions = {}): Promise<string> {
     const { tasks, env, config, signal, idempotencyKey = crypto.randomUUID(), ...fields } = options;
     const body = { request, tasks, env, config: { ...fields, ...config } };
@@ -40,7 +40,7 @@ export class RecursiveOrchestratorClient {
     ).job_id;
   }
 
-  /** Yields the job's status now and whenever it changes, the last time with its results. */
+  /** Yields the job's status now and at each change. The last status includes the results. */
   async *pollJob(id: string, options?: CallOptions | AbortSignal): AsyncGenerator<JobStatus, void, undefined> {
     let status = await this.onJob<JobStatus>('GET', id, 'status', options);
     yield status;
@@ -64,12 +64,12 @@ export class RecursiveOrchestratorClient {
     }
   }
 
-  /** Cancels the job and all below it, and gives its status once none of their processes is left. */
+  /** Cancels the job and its child jobs, and returns its status once all their processes have ended. */
   cancelJob(id: string, options?: CallOptions | AbortSignal): Promise<JobStatus> {
     return this.onJob('POST', id, 'cancel', options);
   }
 
-  /** Closes the connections. Calls under way fail with the code `cancelled`; their jobs go on. */
+  /** Closes the connections. Pending calls fail with the code `cancelled`, but their jobs keep running. */
   close(): void {
     this.connection.close();
   }

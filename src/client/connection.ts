@@ -12,17 +12,17 @@ export interface ConnectionOptions {
   apiKey?: string;
   /** How long one request may take. */
   timeoutMs?: number;
-  /** How often a request is sent again after a transient fault. */
+  /** How many times a request is sent again after a transient error. */
   maxRetries?: number;
 }
 
 export interface RequestOptions {
   query?: Record<string, string | number | undefined>;
-  /** JSON, its bytes, or a function that opens a stream for each try. */
+  /** A value to send as JSON, a Buffer, or a function that opens a new stream for each try. */
   body?: unknown;
   headers?: Record<string, string>;
   signal?: AbortSignal;
-  /** In place of the connection's. */
+  /** Overrides the connection's timeout. */
   timeoutMs?: number;
 }
 
@@ -35,8 +35,8 @@ const MAX_RETRY_AFTER_MS = 60_000;
 const TRANSIENT_STATUSES = [408, 429, 500, 502, 503, 504];
 
 /**
- * Requests to one coordinator, over connections that are kept open. It is built on `node:http`, since `fetch` takes
- * longer to load than a call takes, and would follow a redirect with the key.
+ * Sends requests to one coordinator over keep-alive connections. It uses `node:http` because `fetch` takes longer to
+ * load than a call takes, and would send the key along when it follows a redirect.
  */
 export class Connection {
   readonly timeoutMs: number;
@@ -58,7 +58,7 @@ export class Connection {
     this.timeoutMs = timeoutMs;
   }
 
-  /** Sends a request and gives its JSON reply. It may be sent again, so it must be safe to repeat. */
+  /** Sends a request and returns its JSON reply. The request may be retried, so it must be safe to repeat. */
   json<Reply>(method: Method, path: string, options: RequestOptions = {}): Promise<Reply> {
     return this.stream(method, path, options, async (response) => {
       const text = await textOf(response);
@@ -70,7 +70,7 @@ export class Connection {
     });
   }
 
-  /** Sends a request and has `read` consume a successful reply. */
+  /** Sends a request and passes a successful response to `read`. Transient errors are retried. */
   async stream<Reply>(
     method: Method,
     path: string,
@@ -80,7 +80,7 @@ export class Connection {
     const signal = AbortSignal.any([this.#closed.signal, ...(options.signal ? [options.signal] : [])]);
     const send = (): Promise<Reply> => this.#send(method, path, { ...options, signal }, read);
     const first = send();
-    // Only after a failure: p-retry loads Node's performance API, which takes longer than a call.
+    // The first try bypasses p-retry, which loads Node's performance API: a cost for every cold hook call of a worker.
     const retry = (): Promise<Reply> =>
       pRetry((attempt) => (attempt === 1 ? first : send()), {
         retries: this.#retries,
@@ -137,7 +137,7 @@ export class Connection {
       outgoing.destroy();
     }, timeoutMs);
     try {
-      // A refusal may come while the body is still being sent, and the failed write after it.
+      // The server may refuse while the body is still being sent. The write error that follows must not crash us.
       outgoing.on('error', () => undefined);
       sendBody(outgoing, options.body);
       const [response] = await once(outgoing, 'response');
@@ -168,13 +168,13 @@ function sendBody(outgoing: ClientRequest, body: unknown): void {
   else outgoing.end(Buffer.isBuffer(body) ? body : JSON.stringify(body));
 }
 
-/** Whether the same request may well succeed later. */
+/** Whether the same request might succeed later. */
 export function isTransient({ code, status }: OrchestratorError): boolean {
   return status === undefined ? code === 'network' || code === 'timeout' : TRANSIENT_STATUSES.includes(status);
 }
 
 async function agentFor({ protocol }: URL): Promise<Agent> {
-  // With a timeout of its own, an agent heeds the server's hint of when an idle connection closes.
+  // Node's agent follows the server's Keep-Alive timeout hint only if the agent has a timeout itself.
   const options = { keepAlive: true, timeout: DEFAULT_TIMEOUT_MS };
   return protocol === 'https:' ? new (await import('node:https')).Agent(options) : new Agent(options);
 }

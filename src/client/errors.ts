@@ -1,4 +1,4 @@
-/** Anything that a client's call can fail with. It never holds the key. */
+/** The error of every failed client call. It never contains the API key. */
 export class OrchestratorError extends Error {
   override name = 'OrchestratorError';
 

@@ -11,23 +11,23 @@ export type SyncReply = { value: unknown } | { error: Pick<OrchestratorError, 'c
 export interface ThreadData {
   options: ClientOptions;
   port: MessagePort;
-  /** The thread sets its one cell to 1 when it has started, and each time that it has replied. */
+  /** One shared number. The thread sets it to 1 when it has started, and after each reply. */
   bell: Int32Array;
 }
 
 const START_MS = 30_000;
 
-// Loaded on first use, which spares programs that use only the other client.
+// Loaded on first use, so that programs that use only the asynchronous client don't pay for it.
 const threads = (): typeof import('node:worker_threads') => process.getBuiltinModule('node:worker_threads');
 
-/** Blocking calls, for scripts. The usual client makes them on a thread of its own. */
+/** A blocking client for scripts. It runs the asynchronous client on another thread, and waits for each reply. */
 export class RecursiveOrchestratorSyncClient {
   readonly #channel = new (threads().MessageChannel)();
   readonly #bell = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   #thread?: Worker;
 
   constructor(options: ClientOptions) {
-    // Bad options are refused here, where the caller can catch it.
+    // Validates the options on this thread, where the caller can catch the error.
     new RecursiveOrchestratorClient(options).close();
     const workerData: ThreadData = { options, port: this.#channel.port2, bell: this.#bell };
     this.#thread = new (threads().Worker)(bundlePath('sync-thread.cjs'), {

@@ -1,4 +1,4 @@
-// Makes the blocking client's calls while its own thread waits.
+// The blocking client's thread: it makes the calls while the caller's thread waits.
 import { workerData } from 'node:worker_threads';
 import { RecursiveOrchestratorClient } from './client';
 import type { SyncCall, SyncReply, ThreadData } from './sync-client';

@@ -2,42 +2,42 @@ import type { Environment } from '../common/environment';
 import type { HostName } from '../config/hosts';
 
 /**
- * The person's own permission rules for one host, in a form that can travel with a job: a path that starts with a
- * single `/` starts at the top of the checkout, wherever a copy of it lies.
+ * The person's permission rules for one host, in a form that works in any copy of the checkout: a path that starts with
+ * a single `/` is relative to the top of that copy.
  */
 export interface HostRules {
   allow: string[];
   ask: string[];
   deny: string[];
-  /** Other guards that a copy of the checkout would lose, in the host's own form. */
+  /** Other protective settings that a copy of the checkout would lack, in the host's own format. */
   guards?: Record<string, unknown>;
-  /** Where the person's checkout lies, for rules that name it. */
+  /** The path of the person's checkout, for rules that mention it. */
   folder?: string;
 }
 
 /**
- * What a host reads in the person's folder and would miss in a workspace, such as the address of a project's gateway.
- * It may hold keys, so it is read for each attempt and never stored.
+ * Local settings that a host reads in the person's folder but would not find in a workspace, such as the URL of a
+ * project's gateway. They may hold keys, so they are read for each attempt and never stored.
  */
 export interface LocalSetup {
-  /** Settings, in the host's own form. */
+  /** Settings, in the host's own format. */
   settings?: Record<string, unknown>;
   /** Variables that the host would set for itself. */
   env?: Environment;
-  /** The hooks of the person's untracked settings, by their folder in the checkout. */
+  /** Hooks from the person's untracked settings files. `prefix` is each file's folder, relative to the checkout. */
   hooks?: { prefix: string; hooks: unknown }[];
   mcpServers?: Record<string, unknown>;
-  /** Files that the host uses and a snapshot lacks, each with its place in the checkout. */
+  /** Git-ignored files that the host uses, which a snapshot lacks. `path` is relative to the checkout. */
   ignoredFiles?: { original: string; path: string; isNeeded: boolean }[];
 }
 
-/** What an agent is to do, and may do. */
+/** An agent's task, permissions and remaining budget. */
 export interface AgentWork {
   host: HostName;
   model?: string;
   prompt: string;
   briefing: string;
-  /** A JSON Schema for the answer. The prompt states it too, for hosts that take none. */
+  /** A JSON Schema for the answer. The prompt repeats it, for hosts that have no option for a schema. */
   outputSchema?: object;
   isReadOnly: boolean;
   bypassesPrompts: boolean;

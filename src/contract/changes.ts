@@ -1,21 +1,21 @@
 /** The full id of a commit. */
 export type Commit = string;
 
-/** What differs between two commits. */
+/** The difference between two commits. */
 export interface Change {
   from: Commit;
   to: Commit;
 }
 
-/** The merged commit, or the files that both sides changed in ways that clash. */
+/** The result of a merge: the merged commit, or the conflicting files. */
 export type Merge = { commit: Commit } | { conflicts: string[] };
 
-/** The files that were written or deleted, or else the files that kept anything from being written. */
+/** The result of applying a change: the files written or deleted, or the conflicts that prevented any writing. */
 export type Applied = { files: string[] } | { conflicts: string[] };
 
-/** A git working tree, and a place in it. */
+/** A git working tree, and a folder inside it. */
 export interface Checkout {
   top: string;
-  /** The folder that was asked about, relative to `top`; empty at the top. */
+  /** The folder, relative to `top`; empty for `top` itself. */
   prefix: string;
 }

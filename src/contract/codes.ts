@@ -24,13 +24,13 @@ export const CODES = [
 ] as const;
 export type Code = (typeof CODES)[number];
 
-/** A code, and its cause in words. Only people read the words. */
+/** How an attempt, a task or a job ended. Programs read `code`; `message` is only for people. */
 export interface Ending {
   code: Code;
   message?: string;
 }
 
-/** A request that is turned down, with nothing left behind. */
+/** The error for a refused request, which has had no effect. */
 export class Refusal extends Error {
   constructor(
     readonly code: Code | 'not_found' | 'payload_too_large',
@@ -39,7 +39,7 @@ export class Refusal extends Error {
     super(message);
   }
 
-  /** The refusal as the ending of the task that made the request. */
+  /** Converts the refusal to an ending for the task that made the request. */
   toEnding(): Ending {
     return { code: CODES.find((code) => code === this.code) ?? 'invalid_request', message: this.message };
   }

@@ -5,7 +5,7 @@ import type { Change, Checkout, Commit } from './changes';
 import { CODES } from './codes';
 import { MEASURES } from './usage';
 
-/** All that a worker needs for one attempt. It is plain data, so that it can travel to another machine. */
+/** Everything needed to run one attempt. It is plain data, so that it can be sent to another machine. */
 export interface AttemptSpec {
   id: string;
   jobId: string;
@@ -55,20 +55,20 @@ export interface AttemptContext {
   env: Environment;
   signal: AbortSignal;
   report(event: AttemptEvent): void;
-  /** Puts the usage that was reported so far in the ledger, for an attempt that may outlive the coordinator. */
+  /** Saves the usage reported so far to the ledger, for a remote attempt that may outlive the coordinator. */
   saveUsage?(): void;
 }
 
 export interface RunningAttempt {
-  /** Settles once no process and no workspace is left. It never rejects. */
+  /** Resolves once the attempt's processes and workspace are gone. It never rejects. */
   outcome: Promise<AttemptOutcome>;
-  /** The workspace's files now, for a child job to start from. */
+  /** Commits the workspace's current files, for a child job to start from. */
   snapshot(): Promise<Commit>;
-  /** Brings a child job's change into the workspace, and gives the files that clash if it can't. */
+  /** Merges a child job's change into the workspace. Returns the conflicting files, or none on success. */
   absorb(change: Change): Promise<string[]>;
 }
 
-/** Delivers attempts to workers. The tree, budget, retries and cancellation are none of its business. */
+/** Runs attempts, on this machine or another. The job tree, budgets, retries and cancelling are left to the engine. */
 export interface Dispatcher {
   dispatch(spec: AttemptSpec, context: AttemptContext): RunningAttempt;
 }

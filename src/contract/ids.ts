@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { KEY_PREFIX } from '../config/api-access';
 
-/** Short enough to type. */
+/** A random id that is short enough to type. */
 export function newId(): string {
   return randomBytes(6).toString('hex');
 }

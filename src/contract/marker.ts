@@ -1,2 +1,2 @@
-/** The variable that marks every process of an attempt. Our own background processes never carry it. */
+/** The environment variable that marks every process of an attempt. Our own background processes never have it. */
 export const MARKER_VARIABLE = 'ORCHESTRATOR_ATTEMPT';

@@ -8,7 +8,7 @@ import type { Amounts, Usage } from './usage';
 
 export type TaskSpec = TaskInput & { id: string };
 
-/** What a job's agents may do. A child has at most its parent's. */
+/** What a job's agents may do. A child job never has more permissions than its parent. */
 interface Permissions {
   allowedTools: string[];
   isReadOnly: boolean;
@@ -17,13 +17,13 @@ interface Permissions {
   hostRules: Partial<Record<HostName, HostRules>>;
 }
 
-/** The limits and permissions that a job started with, and keeps. */
+/** A job's limits, permissions and other settings, fixed when it is submitted. */
 export interface Terms extends Record<keyof typeof JOB_LIMITS, number> {
   workers_by_depth: number[];
   budget: Record<keyof typeof BUDGET_LIMITS, number>;
   max_attempts: number;
   cwd: string;
-  /** The root of its project, whose jobs share `workers_by_depth`. Jobs stored by version 0.1.0 lack it. */
+  /** The project's root. A project's jobs share `workers_by_depth`. Missing in jobs stored by version 0.1.0. */
   project?: string;
   /** Unset when tasks run in `cwd` itself. */
   checkout?: Checkout;
@@ -32,7 +32,7 @@ export interface Terms extends Record<keyof typeof JOB_LIMITS, number> {
   agent: HostName;
   model?: string;
   permissions: Permissions;
-  /** Whether an agent asked for this job or one above it, which rules out `run` tasks. */
+  /** Whether an agent submitted this job or one of its ancestors. Such a job may not have `run` tasks. */
   isUnderAgent: boolean;
 }
 
@@ -46,9 +46,9 @@ export interface JobRecord {
   request: string;
   terms: Terms;
   sessionId?: string;
-  /** Earlier jobs of the session whose unapplied changes `base` holds. */
+  /** Earlier jobs of the session whose unapplied changes are included in `base`. */
   follows: string[];
-  /** Those whose changes it lacks, because they clash with the person's files. */
+  /** Earlier jobs of the session whose changes were left out, because they conflict with the person's files. */
   passedOver: string[];
   base?: Commit;
   /** `base` with the changes of the tasks that ended `ok`. */
@@ -68,7 +68,7 @@ export interface TaskRecord {
   spec: TaskSpec;
   attempts: number;
   output: string;
-  /** Calls that the host refused to this task's agent or to those below it, as rules that would allow them. */
+  /** Rules that would allow the calls that the host refused to this task's agent or to the agents of its child jobs. */
   refused: string[];
   ending?: Ending;
 }
@@ -78,10 +78,10 @@ export interface AttemptRecord {
   jobId: string;
   taskId: string;
   number: number;
-  /** The random mark in the environment of all its processes. */
+  /** The random value of `MARKER_VARIABLE` in the environment of all the attempt's processes. */
   marker: string;
   base?: Commit;
-  /** Its files when it ended, if it changed any. */
+  /** The commit of the workspace's files at the end, if the attempt changed any. */
   result?: Commit;
   usage: Usage;
   ending?: Ending;
@@ -90,20 +90,20 @@ export interface AttemptRecord {
   appliedAt?: number;
 }
 
-/** The id of the task that plans a job. No one's own task can have it. */
+/** The id of the task that plans a job. A submitted task can't have it, because ids can't contain brackets. */
 export const PLANNER_ID = '(plan)';
 
-/** The change between two commits, unless there is none. */
+/** The change between two commits; `undefined` if they are the same or either is missing. */
 export function changeBetween(from: Commit | undefined, to: Commit | undefined): Change | undefined {
   return from && to && from !== to ? { from, to } : undefined;
 }
 
-/** A job's start, or its latest retry: the point that its limits count from. */
+/** The period since a job's start or its latest retry. The job's limits apply to each round separately. */
 export interface Round {
-  /** By the wall clock, which alone spans two coordinators. */
+  /** When the round began, by the wall clock: no other clock survives a restart of the coordinator. */
   since: number;
   secondsBefore: number;
   usedBefore: Amounts;
-  /** Why it was stopping, if it was. */
+  /** Why the job was being stopped, if it was. */
   stop?: Ending;
 }

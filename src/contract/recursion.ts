@@ -35,7 +35,7 @@ export function detectCircularReference(ancestorIds: Iterable<string>, id: strin
   return [...ancestorIds].includes(id);
 }
 
-/** The size of a depth's pool, which also caps each job there. */
+/** How many workers may run at once at a depth, for all jobs together and so also for any single job. */
 export function workersAt(depth: number, workersByDepth: Readonly<Record<number, number>>): number {
   return workersByDepth[depth] ?? 1;
 }

@@ -31,10 +31,10 @@ const taskId = z.preprocess(
       'expected a name of up to 64 letters, digits, spaces and _ . : / -',
     ),
 );
-// It becomes an argument of the agent's CLI, so it must not look like an option.
+// The model's name becomes an argument of the host's CLI, so it must not look like an option.
 const model = z.string().regex(/^\w[\w.:/@[\]-]{0,199}$/, "expected a model's name");
 
-/** What a planner may say of a task. */
+/** The fields that submitted tasks and a planner's tasks have in common. */
 export const taskFields = {
   id: taskId.optional(),
   after: z.array(taskId).optional(),

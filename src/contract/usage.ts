@@ -10,7 +10,7 @@ export const MEASURES = [
 export type Measure = (typeof MEASURES)[number];
 export type Amounts = Partial<Record<Measure, number>>;
 
-/** What an attempt or a subtree has used. For an `unknown` measure, the amount is only what could be metered. */
+/** What an attempt, or a job with its child jobs, has used. For an `unknown` measure, the amount may be too low. */
 export interface Usage {
   amounts: Amounts;
   unknown: Measure[];

@@ -5,10 +5,10 @@ import type { Ending } from './codes';
 const NAMED_ITEMS = 5;
 const MAX_ITEM = 120;
 
-/** Follows a refused call that no `--allow` would let through. */
+/** The suffix of a refused call that no `--allow` flag could permit. */
 export const OUT_OF_REACH = ' [forbidden]';
 
-/** The first few of a list, and how many more there are. */
+/** Names the first few items of a list, and says how many more there are. */
 export function someOf(items: readonly string[]): string {
   const named = items.slice(0, NAMED_ITEMS).map((item) => oneLine(item, MAX_ITEM));
   return named.join(', ') + (items.length > NAMED_ITEMS ? ` and ${items.length - NAMED_ITEMS} more` : '');
@@ -18,7 +18,7 @@ export function conflictEnding(files: readonly string[]): Ending {
   return { code: 'conflict', message: `its changes clash with others in ${someOf(files)}` };
 }
 
-/** The first line of a result whose agent was refused a call, such as running its tests. */
+/** The warning that starts a result when the host refused some of the agent's calls, such as running the tests. */
 export function unverifiedNote(refused: readonly string[]): string {
   if (refused.length === 0) return '';
   const flags = refused

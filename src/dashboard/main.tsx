@@ -4,6 +4,6 @@ import { signIn } from './shared/api';
 import { takeTicket } from './shared/place';
 
 await signIn(takeTicket());
-// A new link, pasted into this tab, changes only the fragment.
+// Pasting a new link into this tab changes only the fragment, so the page must reload itself to use the ticket.
 addEventListener('hashchange', () => location.hash.startsWith('#ticket=') && location.reload());
 render(<App />, document.getElementById('app') as HTMLElement);

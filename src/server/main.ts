@@ -6,10 +6,10 @@ import { type CoordinatorOptions, startCoordinator } from './coordinator/start';
 
 type ServeOptions = Omit<CoordinatorOptions, 'isOnDemand' | 'joinFleet'> & { queue?: string; leaseSeconds: number };
 
-/** Makes this process the coordinator, in place of an idle one that was started on demand. Gives its URL. */
+/** Makes this process the coordinator, replacing an idle one that was started on demand. Returns its URL. */
 export async function serve({ queue, leaseSeconds, ...options }: ServeOptions): Promise<string> {
   checkListening(options);
-  // BullMQ takes long to set up, so it is loaded only for a queue.
+  // BullMQ is slow to load, so it is loaded only with `--queue`.
   const joinFleet = queue ? await (await import('./fleet/coordinator')).connectFleet(queue, leaseSeconds) : undefined;
   const running = await findCoordinator(options.env);
   const isFree = !running || (await retireCoordinator(running));
@@ -19,7 +19,7 @@ export async function serve({ queue, leaseSeconds, ...options }: ServeOptions): 
   throw new UserError(`a coordinator is at work${where}. Use that one, or give this one its own ORCHESTRATOR_HOME.`);
 }
 
-/** Runs a remote coordinator's tasks until this process is told to stop. */
+/** Runs this process as a remote worker until it is told to stop. */
 export async function work(options: Parameters<typeof import('./fleet/worker').runWorker>[0]): Promise<void> {
   await (await import('./fleet/worker')).runWorker(options);
 }

@@ -63,7 +63,7 @@ function show({ json }: { json?: boolean }): void {
   for (const layer of LAYERS) print(colours.dim(plainText(`${layer}: ${files[layer]}`)));
 }
 
-/** Where each rule with a relative path starts. */
+/** For each rule with a relative path, the folders that the path is resolved from. */
 function ruleStarts(
   project: Project,
   { rules }: Settings,

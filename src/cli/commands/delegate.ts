@@ -93,7 +93,7 @@ async function readRequest(): Promise<string> {
   return request;
 }
 
-// The coordinator checks the tasks themselves.
+// Checks only that the file holds a list. The coordinator validates each task.
 function readTasks(file: string): TaskInput[] {
   const content = readTextFile(file);
   if (content === undefined) throw new UserError(`--tasks: there is no file ${file}`);

@@ -42,7 +42,7 @@ function explainLines(host: HostName): Promise<void> {
     try {
       print(JSON.stringify(explainPayload(host, line, process.cwd(), process.env)));
     } catch (error) {
-      // Still one object, so that the answers stay in step with the lines.
+      // A bad line gets an object too, so that the output stays in step with the input.
       const reason = `line ${number}: ${messageOf(error)}`;
       print(JSON.stringify({ class: null, reason, error: reason }));
       process.exitCode = 1;

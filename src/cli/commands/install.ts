@@ -25,7 +25,7 @@ export function define(command: Command): void {
 function install({ host, user }: { host: HostName; user?: boolean }): void {
   const project = projectToChange();
   const { notes, caveat } = REGISTRATIONS[host];
-  // Fails now, rather than with the hook registered and the project not enabled.
+  // Checks the settings file first, so that a broken one can't leave the hook registered but the project not enabled.
   readLayerToChange('project', project, process.env);
   const file = registerHook(host, user ? 'user' : 'project', project, process.env);
   const enables = !(user && isHome(project, process.env));

@@ -130,7 +130,7 @@ async function diff(id: string, { json, ...which }: Json & Which): Promise<void>
     return json ? printJson({ job_id: id, patch: patch.toString() }) : writePatch(patch);
   }
   const { changes } = await api.get<JobChanges>(jobPath(id, 'changes'));
-  // For a job in place, this gives the reason that there is no patch.
+  // For a job that works in place, this request fails with the message that explains why there is no patch.
   if (changes.length === 0) await api.patch(id, {});
   const listed = [];
   for (const change of changes) {
@@ -184,7 +184,7 @@ function keptApartNote({ job_id, task_id, code }: ListedChange): string {
   return `Kept apart, as this work ended with ${code}. To take it anyway: ${command}`;
 }
 
-// A pipe gets the very bytes; a terminal must not obey them.
+// A pipe gets the exact bytes. A terminal gets them without control characters, which it would act on.
 function writePatch(patch: Buffer): void {
   process.stdout.write(process.stdout.isTTY ? plainText(patch.toString()) : patch);
 }

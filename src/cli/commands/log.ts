@@ -45,7 +45,7 @@ export function define(command: Command): void {
 async function printLog({ follow, session, limit, json }: LogOptions): Promise<void> {
   const project = projectHere();
   const reader = new LogReader({ project, session, limit });
-  // Opened for each reading, so that `doctor --fix` never finds the file held.
+  // The history is reopened for each read, so that `--follow` doesn't keep `doctor --fix` from repairing it.
   const read = (): LogEntry[] => withExistingHistory(process.env, (history) => reader.read(history)) ?? reader.skip();
   const printEntry = json ? (entry: LogEntry): void => printJson(entry, 0) : entryPrinter();
   const latest = read();
@@ -61,7 +61,7 @@ async function printLog({ follow, session, limit, json }: LogOptions): Promise<v
   }
 }
 
-// A heading names the day and the session whenever either changes.
+// Returns a function that prints an entry, with a new heading whenever the day or the session changes.
 function entryPrinter(): (entry: LogEntry) => void {
   let lastHeading = '';
   return (entry) => {

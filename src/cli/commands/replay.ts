@@ -27,9 +27,9 @@ export function define(command: Command): void {
     .action(printReplay);
 }
 
-/** Prints how this project's policy would have judged the calls in `paths`, or else in its own transcripts. */
+/** Prints how this project's policy would have judged the calls in `paths`, by default in the project's transcripts. */
 function printReplay(paths: string[], options: ReplayOptions): void {
-  // Nearly all of a replay's heap is garbage, which V8 would let grow to four times the rest.
+  // A replay makes mostly garbage. By default V8 would let the heap grow to four times the live data.
   setFlagsFromString('--heap-growing-percent=30');
   const project = projectHere();
   const { settings } = settingsOf(project);

@@ -6,7 +6,7 @@ import { numberOption, requirePartner } from '../shared/arguments';
 import { exitWith, queueOption, servers } from '../shared/servers';
 import { print } from '../terminal/output';
 
-// Short of the time that an agent's hook waits for the coordinator.
+// Shorter than the total time that a worker's hook waits for the coordinator.
 const DEFAULT_LEASE_SECONDS = 20;
 
 interface Flags extends Partial<Listening> {

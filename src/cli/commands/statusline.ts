@@ -17,7 +17,7 @@ export function define(command: Command): void {
   command.addOption(jsonOption()).action(printStatusLine);
 }
 
-/** Prints the status line. It never fails: a host would show nothing, or the error, after every message. */
+/** Prints the status line. It never throws, or the host would show an error or a blank after every message. */
 async function printStatusLine({ json }: { json?: boolean }): Promise<void> {
   limitConnections({ busyTimeoutMs: LOCK_WAIT_MS });
   try {
@@ -39,7 +39,7 @@ function lineOf(glance: Glance): string {
   const isOn = enabled && hook_on;
   const count = `${violations}/${violation_limit}`;
   const jobs = counted(running_jobs, 'job');
-  // Each part, and its form for a narrow terminal.
+  // Each part has a long form, and a short form for a narrow terminal.
   const parts = [
     isOn ? [`orchestrator ${level}`, level] : ['orchestrator off', 'off'],
     isOn && [`${count} violations`, count],

@@ -11,13 +11,13 @@ import { ensureCoordinator } from '../../server/coordinator/on-demand';
 import { chosenKey, storedKey } from '../../server/coordinator/owner-key';
 import { projectHere } from './here';
 
-/** What this command may tell the coordinator about where it runs. */
+/** This command's folder and environment, as far as they may be sent to the coordinator. */
 interface Origin {
   cwd?: string;
   env?: Record<string, string>;
 }
 
-/** The client, with the routes that only the CLI uses. */
+/** The public client, extended to reach the routes that only the CLI uses. Paths are relative to `/api/v1`. */
 export class JobsApi extends RecursiveOrchestratorClient {
   constructor(
     readonly apiUrl: string,
@@ -52,7 +52,7 @@ export function isInJob(): boolean {
   return process.env[MARKER_VARIABLE] !== undefined;
 }
 
-/** Connects to the coordinator that the environment or the settings name, else to the local one, started if need be. */
+/** Connects to the coordinator named in the environment or settings, or else to the local one, started if needed. */
 export async function connectToCoordinator(): Promise<JobsApi> {
   const { env } = process;
   const cwd = process.cwd();
@@ -61,7 +61,7 @@ export async function connectToCoordinator(): Promise<JobsApi> {
   if (!url) {
     if (isInJob()) throw new UserError('a worker needs the ORCHESTRATOR_API_URL that it was started with');
     const address = await ensureCoordinator(env, cwd);
-    // Only a coordinator that has shown itself to be this person's gets their environment.
+    // The environment may hold secrets, so it goes only to the local coordinator, which has proved its identity.
     return new JobsApi(address.url, address.key, { cwd, env: { ...env } as Record<string, string> });
   }
   if (!isApiUrl(url)) throw new UserError(`ORCHESTRATOR_API_URL: ${URL_ERROR}`);

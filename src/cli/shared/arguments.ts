@@ -4,7 +4,7 @@ import { type Limit, rangeError } from '../../config/limits';
 import { LEVELS } from '../../config/schema';
 import type { OWN_COMMANDS } from '../../policy/own-command-table';
 
-/** For each subcommand that the table lists in a group, the function that adds its arguments, flags and action. */
+/** For each subcommand in `OWN_COMMANDS[Group]`, the function that adds its arguments, flags and action. */
 export type Subcommands<Group extends 'config' | 'jobs'> = Record<
   keyof (typeof OWN_COMMANDS)[Group]['subcommands'],
   (command: Command) => unknown
@@ -38,7 +38,7 @@ export function numberOption(
   });
 }
 
-/** Has a command refuse `option` without `partner`, where it would do nothing. Both are long flags. */
+/** Makes a command refuse the long flag `option` unless the long flag `partner` is given too. */
 export function requirePartner(command: Command, option: string, partner: string): Command {
   const isGiven = (flag: string): boolean =>
     (command.getOptionValueSource(new Option(flag).attributeName()) ?? 'default') !== 'default';

@@ -15,11 +15,11 @@ export interface FollowOptions {
   json?: boolean;
   apply?: boolean;
   detach?: boolean;
-  /** Whether Ctrl-C cancels the job, as it does for the command that started it. */
+  /** Whether this command started the job. If so, Ctrl-C cancels the job; otherwise it only stops the waiting. */
   ownsJob?: boolean;
 }
 
-/** Waits for the job that `starting` gives, and prints its result. The exit code is 0 only if it completed. */
+/** Waits for the job whose id `starting` resolves to, and prints its result. Exits 0 only if the job completed. */
 export async function followJob(api: JobsApi, starting: Promise<string>, options: FollowOptions): Promise<void> {
   if (!options.detach) handleSignals(api, starting, options);
   const id = await starting;
@@ -35,7 +35,7 @@ export async function followJob(api: JobsApi, starting: Promise<string>, options
   if (job.status !== 'completed') process.exitCode ??= 1;
 }
 
-// Set before the job's id is known, so that an early Ctrl-C leaves no job running.
+// The handlers are installed before the job's id is known, so that an early Ctrl-C leaves no job running.
 function handleSignals(api: JobsApi, starting: Promise<string>, { ownsJob }: FollowOptions): void {
   const leave = async (signal: keyof typeof EXIT_ON): Promise<never> => {
     const id = await starting;
@@ -46,12 +46,12 @@ function handleSignals(api: JobsApi, starting: Promise<string>, { ownsJob }: Fol
     process.exitCode = EXIT_ON.SIGINT;
     return api.cancelJob(await starting);
   };
-  // The wait itself reports whatever goes wrong here.
+  // Errors are ignored here, because `followJob` runs into the same ones and reports them.
   process.once('SIGTERM', () => leave('SIGTERM').catch(() => undefined));
   process.once('SIGINT', () => (ownsJob ? cancel() : leave('SIGINT')).catch(() => undefined));
 }
 
-// After a crash, the next coordinator knows how the job ended.
+// If the coordinator crashes, reconnecting starts a new one, which reads the job's ending from the ledger.
 async function waitAcrossRestarts(api: JobsApi, id: string, reconnects = 0): Promise<JobResults> {
   try {
     return await api.waitForCompletion(id);
@@ -62,7 +62,7 @@ async function waitAcrossRestarts(api: JobsApi, id: string, reconnects = 0): Pro
 }
 
 async function applied(api: JobsApi, job: JobResults): Promise<{ job: JobResults; afterword?: string }> {
-  // A child's changes have gone to its parent already.
+  // Inside a job there is nothing to apply: a child job's changes are merged into its parent's workspace.
   if (job.status !== 'completed' || !job.changes || isInJob()) return { job };
   try {
     const { files } = await api.apply(job.job_id);
@@ -88,7 +88,7 @@ async function drawLive(api: JobsApi, id: string, signal: AbortSignal): Promise<
     }
     await draw();
   } catch {
-    // The wait reports a lost coordinator.
+    // `followJob` reports a lost coordinator.
   }
   redraw.done();
 }

@@ -9,7 +9,7 @@ export function projectHere(): Project {
   return findProject(process.cwd(), process.env);
 }
 
-/** The project that a change typed here goes to: in a repository, never one around it. */
+/** The project whose settings a command should change. The search never goes above the current git repository. */
 export function projectToChange(): Project {
   return findProject(process.cwd(), process.env, { withinRepository: true });
 }

@@ -3,18 +3,18 @@ import { messageOf } from '../../common/errors';
 import { bundlePath } from '../../common/files/package-root';
 import { printError } from '../terminal/output';
 
-/** The variable keeps a password out of the list of processes. */
+/** The `--queue` flag. Its environment variable lets a password stay out of the process list. */
 export function queueOption(description: string): Option {
   return new Option('--queue <url>', description).env('ORCHESTRATOR_QUEUE_URL');
 }
 
-/** Ends a server that has failed, whose open connections would keep the process alive. */
+/** Prints a server's error and exits. Its open connections would otherwise keep the process alive. */
 export function exitWith(error: unknown): never {
   printError(messageOf(error));
   process.exit(1);
 }
 
-/** The servers' code, which is larger than all other commands' together and so has a bundle of its own. */
+/** Loads the code of `serve` and `worker`. It has its own bundle because it is larger than the rest of the CLI. */
 export function servers(): typeof import('../../server/main') {
   return require(bundlePath('server.cjs'));
 }

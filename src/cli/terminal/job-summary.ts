@@ -3,16 +3,16 @@ import type { JobResults, JobUsage, TaskResult } from '../../contract/job-schema
 import { someOf, unverifiedNote } from '../../contract/wording';
 import { counted } from './output';
 
-// With the line break after it, the whole stays within 2,000 characters.
+// One less than 2,000 characters, to leave room for the final line break.
 const MAX_SUMMARY = 1999;
 const MAX_NOTE = 500;
 const MAX_LINE = 300;
 const SHOWN_TASKS = 10;
 
-/** A job's result for an agent's context: at most 2,000 characters, and where the rest is. */
+/** A job's result in at most 2,000 characters, for an agent's context. It ends with the command that shows all. */
 export function shortResult(job: JobResults, afterword = ''): string {
   const { tasks } = job.results;
-  // What went wrong matters most.
+  // When not all tasks fit, the failed ones come first.
   const shown = tasks.length > SHOWN_TASKS ? tasks.toSorted((a, b) => Number(a.success) - Number(b.success)) : tasks;
   const opening = [truncate(noteOf(job), MAX_NOTE), headline(job)];
   const closing = [
@@ -70,7 +70,7 @@ function earlierJobsLines({ changes }: JobResults): string[] {
   ].filter((line) => line !== false);
 }
 
-// Short results leave their unused share to long ones.
+// Divides `room` characters among the tasks. What a short output doesn't use goes to the longer ones.
 function shareRoom(tasks: TaskResult[], room: number): string[] {
   const texts = new Map<TaskResult, string>();
   let left = room;
@@ -89,6 +89,6 @@ function taskText({ id, code, message, output, success, refused }: TaskResult, r
     .replaceAll('\n', '\n  ');
   const bodyRoom = room - label.length - ': '.length;
   if (!body || bodyRoom < 2) return truncate(label, room);
-  // A failure's cause is at the end of its output.
+  // A failed task's output is cut at the start, because the cause is usually at the end.
   return `${label}: ${success || body.length <= bodyRoom ? truncate(body, bodyRoom) : `…${body.slice(1 - bodyRoom)}`}`;
 }

@@ -7,7 +7,7 @@ import { colours, print, terminalWidth } from './output';
 const GAP = '  ';
 const MIN_BESIDE_LEAD = 24;
 
-/** Prints `text` beside `lead`, wrapped under itself. Where that leaves too little room, it wraps under the lead. */
+/** Prints `lead` and then `text`, wrapped with a hanging indent: as wide as `lead`, or less in a narrow terminal. */
 export function printWrapped(text: string, lead = ''): void {
   const width = terminalWidth();
   if (width === Number.POSITIVE_INFINITY) {
@@ -20,7 +20,7 @@ export function printWrapped(text: string, lead = ''): void {
   print((fitsBeside ? lead : '') + lines.replaceAll('\n', `\n${indent}`));
 }
 
-/** Prints rows of a label and its figures. If the terminal is too narrow for columns, each row is a sentence. */
+/** Prints rows that each have a label and numbers. A terminal too narrow for columns gets each row as a sentence. */
 export function printTable(header: string[], rows: string[][]): void {
   const all = [header, ...rows];
   const widths = header.map((_, column) => Math.max(...all.map((row) => row[column]?.length ?? 0)));
@@ -54,7 +54,7 @@ export function printMostDenied(denials: DeniedCalls[]): void {
     printWrapped("To allow one: orchestrator config add rules.allow 'RULE'");
 }
 
-/** A count with its thousands apart. */
+/** A count with thousands separators. */
 export function figure(count: number): string {
   return count.toLocaleString('en');
 }

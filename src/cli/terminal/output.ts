@@ -7,7 +7,7 @@ export const colours = createColors(
     (Boolean(process.env.FORCE_COLOR) || (process.stdout.isTTY && process.env.TERM !== 'dumb')) === true,
 );
 
-// JSON.stringify leaves these as they are, and a terminal acts on them.
+// Control characters that JSON.stringify does not escape, but that a terminal acts on.
 const RAW_CONTROLS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
 
 export function print(text: string): void {

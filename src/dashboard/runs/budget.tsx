@@ -5,7 +5,7 @@ import { dollars, duration, number } from '../shared/format';
 
 interface Use {
   label: string;
-  /** Of the limit, from 0 to 1. */
+  /** The used share of the limit, from 0 to 1. */
   share: number;
   used: string;
   limit: string;

@@ -19,7 +19,7 @@ export function Cancel({ job }: { job: JobTree }): JSX.Element {
     try {
       await request(path`/jobs/${job.job_id}/cancel`, { method: 'POST' });
       dialog.current?.close();
-      // The button is about to go.
+      // The cancel button is about to disappear, so the focus moves to the chart.
       tabStopOfChart()?.focus();
     } catch (error) {
       setProblem(error instanceof Refused ? error.message : 'The coordinator did not answer.');

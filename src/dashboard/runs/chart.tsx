@@ -17,7 +17,7 @@ interface View {
   selected: string;
   /** The one box that Tab stops at. */
   tabStop: string;
-  /** The boxes that must not be folded away. */
+  /** The boxes that must not be hidden behind "Show more". */
   pinned: Set<string>;
   onFocus(key: string): void;
 }
@@ -37,7 +37,7 @@ export function Chart({ root, selected }: { root: ChartNode; selected: string })
     const box = tabStopOfChart();
     box?.scrollIntoView({ block: 'nearest', inline: box.matches(':focus') ? 'nearest' : 'center' });
   }, [selected]);
-  // A task that begins to delegate moves in the chart, which would drop the focus.
+  // A task's box is recreated when the task starts to delegate, which loses the focus. This restores it.
   const hadFocus = chart.current?.contains(document.activeElement);
   useLayoutEffect(() => {
     if (hadFocus && document.activeElement === document.body) tabStopOfChart()?.focus();
@@ -51,7 +51,7 @@ export function Chart({ root, selected }: { root: ChartNode; selected: string })
   );
 }
 
-/** A box and all below it. Tasks that did not delegate hang in one column, to keep the chart narrow. */
+/** A box and its descendants. Tasks without child jobs are stacked in one column, to keep the chart narrow. */
 function Branch({ node, view }: { node: ChartNode; view: View }): JSX.Element {
   const [limit, setLimit] = useState(FIRST_SHOWN);
   const shown = mostUrgent(node.children, limit, view.pinned);
@@ -59,7 +59,7 @@ function Branch({ node, view }: { node: ChartNode; view: View }): JSX.Element {
   const isLeaf = ({ task, children }: ChartNode): boolean => task !== undefined && children.length === 0;
   const leaves = shown.filter(isLeaf);
   const showMore = (event: MouseEvent): void => {
-    // The button may go, and the focus must not go with it.
+    // The button may disappear, so the focus moves to the box before it.
     const button = event.currentTarget as HTMLElement;
     const before = button.parentElement?.previousElementSibling ?? button.closest('.branch');
     before?.querySelector('a')?.focus();

@@ -15,7 +15,7 @@ import { type State, StateBadge } from './state';
 
 type Attempt = TreeTask['attempts'][number];
 
-/** All about the selected box. */
+/** The panel with the details of the selected job or task. */
 export function Details({ node: { job, task }, onClose }: { node: ChartNode; onClose(): void }): JSX.Element {
   const { message } = task ?? job;
   const [isTall, setTall] = useState(false);
@@ -99,7 +99,7 @@ function AttemptFace({ attempt, told }: { attempt: Attempt; told: string | null 
   );
 }
 
-/** Shows its children if there can be a diff, and else why there is none. */
+/** Shows the diff that it wraps, or else why there is no diff. */
 function Changes(props: { of: JobTree; isEarly: boolean; children: JSX.Element }): JSX.Element {
   if (!props.of.changes) return <Empty title="This job works in place, so it has no diff" />;
   return props.isEarly ? <Empty title="The diff comes when the work ends" /> : props.children;

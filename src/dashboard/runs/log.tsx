@@ -5,7 +5,7 @@ import type { JobLogs } from '../../contract/job-schemas';
 import { useResource } from '../shared/live';
 import { Empty, Scroller, Waiting } from '../shared/parts';
 
-// The browser lays out only the blocks that are in sight.
+// The log is split into blocks of lines, so that the browser can skip the layout of those off screen.
 const BLOCK = /(?:[^\n]*\n|[^\n]+$){1,200}/g;
 const NEAR_END_PIXELS = 40;
 

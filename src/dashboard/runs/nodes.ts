@@ -6,7 +6,7 @@ import { stateText, type Tone, toneOf } from './state';
 /** One box of the chart: a job, or one of its tasks. */
 export interface ChartNode {
   key: string;
-  /** The key that it had as a delegate task, before its job began. */
+  /** The key of the delegate task that this job's box replaced, so that links to the task still work. */
   formerKey?: string;
   job: JobTree;
   task?: TreeTask;
@@ -24,7 +24,7 @@ export function nodeOf(job: JobTree): ChartNode {
   const children = job.tasks.map((task): ChartNode => {
     const jobs = task.child_job_ids.flatMap((id) => below.get(id) ?? []);
     const [only] = jobs;
-    // A delegate task is its child job, unless it was retried or ended differently.
+    // A delegate task and its child job share one box, unless the task was retried or ended with another code.
     const isSame = task.kind === 'delegate' && jobs.length === 1 && (!task.code || task.code === only?.job.code);
     const key = keyOf({ job: job.job_id, task: task.id });
     return only && isSame ? { ...only, formerKey: key } : { key, job, task, children: jobs };
@@ -42,7 +42,7 @@ export function pathTo(node: ChartNode, key: string): ChartNode[] {
   return [];
 }
 
-/** Keeps the nodes whose name, title or state has `text` in it, and those above them. */
+/** Keeps the nodes whose name, title or state contains `text`, and their ancestors. */
 export function filtered(node: ChartNode, text: string): ChartNode | undefined {
   const children = node.children.flatMap((child) => filtered(child, text) ?? []);
   const own = node.task ?? node.job;
@@ -50,7 +50,7 @@ export function filtered(node: ChartNode, text: string): ChartNode | undefined {
   return children.length > 0 || about.toLowerCase().includes(text.toLowerCase()) ? { ...node, children } : undefined;
 }
 
-/** The `limit` nodes that most need a look, and any that is `pinned`, in their own order. */
+/** The `limit` most urgent nodes (running, then failed) and all `pinned` ones, in their original order. */
 export function mostUrgent(nodes: ChartNode[], limit: number, pinned: Set<string>): ChartNode[] {
   const urgency = ({ task, job }: ChartNode): number => URGENCY[toneOf(task ?? job)];
   const chosen = new Set(nodes.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, limit));

@@ -1,7 +1,7 @@
 export interface PatchLine {
   kind: 'file' | 'note' | 'hunk' | 'added' | 'removed' | 'same';
   text: string;
-  /** Its numbers in the old and the new file. */
+  /** The line's numbers in the old and the new file. */
   before?: number;
   after?: number;
 }
@@ -10,7 +10,7 @@ const MAX_PATCH_CHARACTERS = 4_000_000;
 
 const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)/;
 const NOTE = /^(?:new file|deleted file|old mode|new mode|rename |GIT binary patch)/;
-// They could make code look like something else, so they are shown by number.
+// Invisible characters could disguise code, so they are shown as code points.
 const INVISIBLE = /(?!\t)[\p{Cc}\p{Bidi_Control}]/gu;
 
 /** Reads a patch up to the size that a page can show. */
@@ -24,7 +24,7 @@ export async function readPatch(response: Response): Promise<{ lines: PatchLine[
   return { lines: parsePatch(text), isCut: text.length > MAX_PATCH_CHARACTERS };
 }
 
-/** The lines of a git patch that a reader needs. */
+/** Parses a git patch into the lines to show, leaving out headers such as `index`. */
 export function parsePatch(patch: string): PatchLine[] {
   let next: { before: number; after: number } | undefined;
   return patch.split(/\r?\n/).flatMap((raw): PatchLine | [] => {
@@ -50,7 +50,7 @@ function changeLine(text: string, next: { before: number; after: number }): Patc
   return text ? { kind: 'note', text } : [];
 }
 
-/** The name in `a/NAME b/NAME`. The two names of a renamed file stay as they are. */
+/** Extracts NAME from `a/NAME b/NAME`. For a renamed file, both names are returned unchanged. */
 function fileName(both: string): string {
   const [, quote, name] = /^("?)a\/(.*)\1 \1b\/\2\1$/.exec(both) ?? [];
   if (name === undefined) return both;

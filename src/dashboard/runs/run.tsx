@@ -14,7 +14,7 @@ import { Details } from './details';
 import { filtered, keyOf, nodeOf, pathTo } from './nodes';
 import { StateBadge } from './state';
 
-/** One run. `listed` is its line in the list, which shows when a run that has ended is retried, applied or discarded. */
+/** One run. An ended run is reloaded only when `listed`, its entry in the list, shows a retry, apply or discard. */
 export function Run({ id, place, listed }: { id: string; place: Place; listed?: JobSummary }): JSX.Element {
   const tick = useContext(Tick);
   const tree = useResource<JobTree>(path`/jobs/${id}/tree`, (last) =>

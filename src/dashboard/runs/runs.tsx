@@ -14,7 +14,7 @@ const NO_RUNS = {
   command: 'orchestrator delegate "Add tests for the parser"',
 };
 
-/** The list of runs, and the chosen one: at first, the newest. */
+/** The list of runs and the selected run, by default the newest. */
 export function Runs({ place }: { place: Place }): JSX.Element {
   const list = usePaged<JobList>('/jobs');
   const jobs = list.data?.jobs ?? [];

@@ -4,7 +4,7 @@ import type { JobSummary } from '../../contract/job-schemas';
 export type State = Pick<JobSummary, 'status' | 'code'>;
 export type Tone = JobSummary['status'] | 'stopped';
 
-// Each state has a shape of its own, so that none is told by colour alone.
+// Each state has its own shape, so that colour is never the only difference.
 const SHAPES: Record<Tone, string> = {
   pending: 'M8 4.5V8l2.2 1.5',
   running: 'M8 1a7 7 0 0 1 7 7',
@@ -14,7 +14,7 @@ const SHAPES: Record<Tone, string> = {
 };
 
 export function toneOf({ status, code }: State): Tone {
-  // These only follow from something else, which is what should stand out.
+  // These two codes are consequences of another event, so they are muted to let the real failure stand out.
   return code === 'cancelled' || code === 'dependency_failed' ? 'stopped' : status;
 }
 

@@ -15,7 +15,7 @@ const NO_SESSIONS = {
   command: 'orchestrator enable',
 };
 
-/** The list of sessions, and the chosen one: at first, the latest. */
+/** The list of sessions and the selected session, by default the latest. */
 export function Sessions({ id }: { id: string | undefined }): JSX.Element {
   const list = usePolled<SessionList>('/sessions');
   const sessions = list.data?.sessions ?? [];

@@ -1,7 +1,7 @@
-// Session storage belongs to one tab and one port. A cookie would go to every port of 127.0.0.1.
+// The key is kept in session storage, which is private to a tab and port. A cookie would go to every local port.
 const KEY_ITEM = 'viewer-key';
 
-/** The coordinator answered, with a refusal. */
+/** The coordinator answered with an error status. */
 export class Refused extends Error {
   constructor(
     readonly status: number,
@@ -11,7 +11,7 @@ export class Refused extends Error {
   }
 }
 
-/** Trades a ticket for this tab's key. After a failure, the first request shows what is wrong. */
+/** Exchanges a ticket for this tab's key. A failure is ignored here: the page then shows that it needs a new link. */
 export async function signIn(ticket: string | null): Promise<void> {
   if (!ticket) return;
   const headers = { 'X-Ticket': encodeURIComponent(ticket) };
@@ -30,7 +30,7 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
   return response;
 }
 
-/** Builds a path whose values are escaped. */
+/** A template tag that URL-encodes the values in a path. */
 export function path(parts: TemplateStringsArray, ...values: (string | number)[]): string {
   return String.raw(parts, ...values.map(encodeURIComponent));
 }

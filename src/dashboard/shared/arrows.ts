@@ -4,10 +4,10 @@ const DIRECTIONS: Record<string, [x: number, y: number]> = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
-// What lies straight ahead wins over what is nearer but off to one side.
+// Sideways distance counts double, so that an element straight ahead wins over a nearer one off to the side.
 const ASIDE_WEIGHT = 2;
 
-/** Moves the focus among a container's `data-stop` elements: by the arrow keys as they lie on screen, Home and End. */
+/** Moves the focus among a container's `data-stop` elements with the arrow keys (by screen position), Home and End. */
 export function moveFocus(event: KeyboardEvent): void {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   const stops = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>('[data-stop]')];

@@ -6,7 +6,7 @@ export type Link = 'live' | 'lost' | 'locked';
 
 export interface Resource<Data> {
   data?: Data;
-  /** Why the coordinator refused. */
+  /** The coordinator's message, if it refused the request. */
   error?: string;
 }
 
@@ -14,10 +14,10 @@ const PULSE_TIMEOUT_MS = 15_000;
 const RETRY_MS = 1000;
 const UNAUTHORISED = 401;
 
-/** Rises each second while the page is connected and visible. */
+/** A counter that rises each second while the page is connected and visible. It drives all polling. */
 export const Tick = createContext(0);
 
-/** Keeps one request open, for as long as the page is. */
+/** Keeps a pulse request open while the page is open. Returns the connection's state and the value for `Tick`. */
 export function usePulse(): { link: Link; tick: number } {
   const [link, setLink] = useState<Link>(hasKey() ? 'live' : 'locked');
   const [tick, setTick] = useState(0);
@@ -42,8 +42,8 @@ async function pulse(): Promise<Link> {
 }
 
 /**
- * What a route answers. It is asked again whenever `version` changes, one request at a time, and on each tick while
- * that fails. The last answer stays while the connection is lost.
+ * Loads a route's reply, and reloads it whenever `version` changes, one request at a time. A failed request is retried
+ * on each tick. The last reply is kept while the connection is lost.
  */
 export function useResource<Data>(
   path: string,
@@ -77,24 +77,24 @@ export function useResource<Data>(
   return current;
 }
 
-/** What a route answers, asked again on each tick. */
+/** Loads a route's reply, and reloads it on each tick. */
 export function usePolled<Data>(path: string): Resource<Data> {
   const tick = useContext(Tick);
   return useResource<Data>(path, () => tick);
 }
 
 export interface Pages {
-  /** Each is missing at its end of the list. */
+  /** Go to the neighbouring page. Each is undefined when there is no such page. */
   newer?: () => void;
   older?: () => void;
 }
 
-/** A polled route that answers a page at a time, newest first. */
+/** Polls a route that replies a page at a time, newest first. */
 export function usePaged<Data extends { next_cursor: string | number | null }>(path: string): Resource<Data> & Pages {
   const [cursors, setCursors] = useState<(string | number)[]>([]);
   const cursor = cursors.at(-1);
   const page = usePolled<Data>(cursor ? `${path}?cursor=${cursor}` : path);
-  // The last page stays while the next one loads, and the focus with it.
+  // The previous page stays on screen while the next one loads, so that the focus is not lost.
   const last = useRef(page);
   if (page.data || page.error) last.current = page;
   const next = page.data?.next_cursor;

@@ -44,7 +44,7 @@ export function Facts({ of }: { of: (string | false | null | undefined)[] }): JS
   return <span class="facts">{plainText(of.filter(Boolean).join(' · '))}</span>;
 }
 
-/** A part that scrolls, and so must be reachable by keyboard. */
+/** A scrolling section, which must be focusable so that the keyboard can scroll it. */
 export function Scroller(props: JSX.IntrinsicElements['section'] & { 'aria-label': string }): JSX.Element {
   // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys scroll only what has the focus
   return <section tabIndex={0} {...props} />;

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 
-/** What the page shows. It lives in the fragment, so that reloading and Back work. */
+/** What the page shows. It is kept in the URL's fragment, so that reloading and Back work. */
 export type Place = Partial<Record<'run' | 'job' | 'task' | 'session', string>>;
 
 export function linkTo(place: Place): string {
@@ -18,7 +18,7 @@ export function usePlace(): Place {
   return Object.fromEntries(new URLSearchParams(hash.slice(1)));
 }
 
-/** Goes to `place`, once there is one, without a step in the history. */
+/** Navigates to `place` as soon as it is defined, without adding an entry to the browser's history. */
 export function useRedirect(place: Place | undefined): void {
   const link = place && linkTo(place);
   useEffect(() => {
@@ -26,7 +26,7 @@ export function useRedirect(place: Place | undefined): void {
   }, [link]);
 }
 
-/** Takes the ticket out of the address bar and the tab's history. */
+/** Returns the ticket in the URL, and removes it from the address bar and the tab's history. */
 export function takeTicket(): string | null {
   const ticket = new URLSearchParams(location.hash.slice(1)).get('ticket');
   if (ticket !== null) history.replaceState(null, '', location.pathname);

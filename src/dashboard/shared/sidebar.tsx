@@ -15,7 +15,7 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** A list of links that is one stop for Tab. */
+/** A list of links. Tab stops at only one of them, and the arrow keys move between them. */
 export function Sidebar({ label, entries, current, children }: Props): JSX.Element {
   const tabStop = entries.find(({ id }) => id === current) ?? entries[0];
   return (

@@ -32,7 +32,7 @@ const STATUSES: Partial<Record<Refusal['code'], ContentfulStatusCode>> = {
   circular_request: 422,
 };
 
-/** The coordinator's REST API. `privateRoutes` are for our own processes, and stay out of its document. */
+/** The coordinator's REST API. `privateRoutes` are for remote workers, and are left out of the OpenAPI document. */
 export function createApp(coordinator: Coordinator, privateRoutes: Route[] = []): Hono {
   const app = new Hono();
   const callerOf = (http: Context) => identify(http.req.header('X-API-Key'), coordinator);
@@ -78,7 +78,7 @@ async function inputOf(route: Route, http: Context): Promise<{ query: unknown; b
 }
 
 async function textOf(http: Context): Promise<string> {
-  // Node holds a body to its stated length, and counting it would take web streams, which cost more than the rest.
+  // Node enforces Content-Length itself. Only a body without a small one needs `limitBody`, whose streams are slow.
   if (Number(http.req.header('Content-Length')) <= MAX_BODY_BYTES) return http.req.text();
   let text = '';
   await limitBody(http, async () => {

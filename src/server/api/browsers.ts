@@ -29,11 +29,11 @@ const HEADERS = {
 
 const FILES = ['index.html', 'main.js', 'main.css', 'icon.svg'];
 
-/** Keeps other sites from reading, driving or framing anything here. */
+/** Keeps other websites from reading, calling or framing the API and the dashboard. */
 export const ownSiteOnly: MiddlewareHandler = (http, next) => {
   for (const [name, value] of Object.entries(HEADERS)) http.header(name, value);
   const { protocol, hostname, origin } = new URL(http.req.url);
-  // Any site can point its own name at 127.0.0.1. Under TLS, the certificate shows that the name is ours.
+  // Against DNS rebinding: any site can point its name at 127.0.0.1. With TLS, the certificate rules that out.
   if (protocol !== 'https:' && !LOOPBACK_NAMES.includes(hostname))
     throw new Refusal('permission_denied', 'Host: it must be 127.0.0.1 or localhost');
   if ((http.req.header('Origin') ?? origin) !== origin)
@@ -41,7 +41,7 @@ export const ownSiteOnly: MiddlewareHandler = (http, next) => {
   return next();
 };
 
-/** The dashboard's files, which hold no data, and the route at which it trades its ticket. */
+/** Routes that need no key: the dashboard's static files, and the exchange of a ticket for a viewer's key. */
 export function dashboardPage(viewers: Viewers): Hono {
   const page = new Hono();
   for (const name of FILES) {

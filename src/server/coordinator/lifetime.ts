@@ -7,7 +7,7 @@ import type { Engine } from '../../jobs/engine/run/engine';
 
 const IDLE_MS = 60_000;
 const CHECK_MS = 500;
-// Lets waiting callers hear how their jobs ended.
+// A pause before exiting, so that waiting callers receive their jobs' endings.
 const LAST_REPLIES_MS = 50;
 
 interface Watched {
@@ -20,8 +20,8 @@ interface Watched {
 }
 
 /**
- * Ends the coordinator on a signal, when its state folder goes and, if it was started on demand, when it is idle.
- * Gives the function that retires it early.
+ * Shuts the coordinator down on a signal, when its address file is deleted and, if it was started on demand, when it is
+ * idle. Returns the function behind `Coordinator.retire`.
  */
 export function watchLifetime({ engine, server, file, ready, isOnDemand }: Watched): () => boolean {
   let openRequests = 0;
@@ -45,7 +45,7 @@ export function watchLifetime({ engine, server, file, ready, isOnDemand }: Watch
   void ready.then(() => setInterval(check, CHECK_MS), endOnFault);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, end);
   return () => {
-    // The one open request is the one that asks.
+    // The request to retire is itself an open request.
     const mayRetire = isOnDemand && engine.jobs.size === 0 && openRequests <= 1;
     if (mayRetire) end();
     return mayRetire;
@@ -54,9 +54,9 @@ export function watchLifetime({ engine, server, file, ready, isOnDemand }: Watch
 
 async function shutDown(engine: Engine, server: Server, file: string): Promise<never> {
   rmSync(file, { force: true });
-  // Remote workers must still be able to say that they have stopped.
+  // With remote workers the server keeps listening, so that they can report that they have stopped.
   if (!engine.services.remote) server.close();
-  // A connection that is already open may still bring a job.
+  // Repeats because a connection that is still open may submit another job.
   do {
     await engine.stopAll({ code: 'cancelled', message: 'the coordinator was stopped' });
     await delay(LAST_REPLIES_MS);
@@ -65,7 +65,7 @@ async function shutDown(engine: Engine, server: Server, file: string): Promise<n
   process.exit(0);
 }
 
-/** Ends at once. The watchdog ends the workers, and the next coordinator settles the ledger. */
+/** Exits at once. The watchdog ends the workers, and the next coordinator recovers the unfinished jobs. */
 export function endOnFault(error: unknown): never {
   console.error(`the coordinator cannot go on: ${redact(messageOf(error))}`);
   process.exit(1);

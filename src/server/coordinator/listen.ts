@@ -15,19 +15,19 @@ export interface Listening {
   tlsKey?: string;
 }
 
-/** Whether a host, as a flag or a URL gives it, is this machine's alone. */
+/** Whether a host name or address, from a flag or a URL, can be reached only from this machine. */
 export function isLoopback(host: string): boolean {
   return [LOOPBACK, 'localhost', '::1', '[::1]'].includes(host);
 }
 
-/** Refuses to carry keys and code over a network in the clear. */
+/** Refuses flags that would send keys and code over a network unencrypted. */
 export function checkListening({ host = LOOPBACK, tlsCert, tlsKey }: Listening): void {
   if (!tlsCert !== !tlsKey) throw new UserError('--tls-cert and --tls-key go together');
   if (!tlsCert && !isLoopback(host))
     throw new UserError('--host: any but 127.0.0.1, ::1 or localhost needs --tls-cert and --tls-key');
 }
 
-/** Has a server listen, and gives its URL. */
+/** Starts listening, and returns the server's URL. */
 export async function listen(server: Server, { port, host = LOOPBACK, tlsCert }: Listening): Promise<string> {
   try {
     await once(server.listen(port, host), 'listening');
@@ -39,8 +39,8 @@ export async function listen(server: Server, { port, host = LOOPBACK, tlsCert }:
 }
 
 /**
- * Serves `server`'s requests where the person asked. This machine's own commands and tasks may not know the
- * certificate's name or trust its signer, so they get plain HTTP on another port of 127.0.0.1.
+ * Listens on the address that the person asked for (`shown`). Local commands and tasks may not know the certificate's
+ * name or trust its issuer, so they get plain HTTP on another port of 127.0.0.1 (`local`).
  */
 export async function listenForAll(server: Server, listening: Listening): Promise<{ local: string; shown: string }> {
   const { host = LOOPBACK, tlsCert, tlsKey } = listening;

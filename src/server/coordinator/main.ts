@@ -1,4 +1,4 @@
-// The coordinator that the CLI starts on demand. It tells its starter, in one line, whether it is up.
+// The coordinator that the CLI starts on demand. It reports whether it is up in one line of JSON on stdout.
 import { writeSync } from 'node:fs';
 import { messageOf } from '../../common/errors';
 import type { StartReport } from './on-demand';
@@ -14,7 +14,7 @@ function tellStarter(report: StartReport): void {
   try {
     writeSync(1, `${JSON.stringify(report)}\n`);
   } catch {
-    // The starter has gone, and others may need the coordinator all the same.
+    // The command that started us has exited. Keep running, since other commands may need the coordinator.
   }
   if (!report.isUp) process.exit(report.fault ? 1 : 0);
 }

@@ -21,10 +21,10 @@ export interface StartReport {
 
 const PROBE_MS = 5000;
 const START_MS = 30_000;
-// It serves every project, so it takes nothing from the shell that happens to start it but where things are.
+// The coordinator serves every project, so it inherits only these basic variables from the shell that starts it.
 const INHERITED = /^(?:HOME|PATH|TMPDIR|LANG|USER|XDG_(?:STATE|CONFIG)_HOME|ORCHESTRATOR_(?:HOME|API_KEY))$/;
 
-/** The running coordinator's address, once it has shown that it is ours: a stranger may have a dead one's port. */
+/** The running coordinator's address, after it has proved its identity: another program may have taken its port. */
 export async function findCoordinator(env: Environment): Promise<Address | undefined> {
   const address = readAddress(env);
   if (!address) return undefined;
@@ -36,19 +36,19 @@ export async function findCoordinator(env: Environment): Promise<Address | undef
   return health?.proof === proofOf(address.key, challenge) ? address : undefined;
 }
 
-/** Asks a coordinator that was started on demand to make way. Says whether it will. */
+/** Asks a coordinator that was started on demand to shut down. Returns whether it will. */
 export async function retireCoordinator({ url, key }: Address): Promise<boolean> {
   using connection = new Connection({ apiUrl: url, apiKey: key, timeoutMs: PROBE_MS, maxRetries: 0 });
   return (await connection.json<{ retiring: boolean }>('POST', `${API_PREFIX}/retire`)).retiring;
 }
 
-/** The running coordinator's address, after starting one if need be. */
+/** The running coordinator's address. Starts one if there is none, and replaces an idle one of another version. */
 export async function ensureCoordinator(env: Environment, cwd: string): Promise<Address> {
   const deadline = performance.now() + START_MS;
   do {
     const found = await findCoordinator(env);
     if (found && (found.version === version || !(await retireCoordinator(found)))) return found;
-    // If another one holds the lock, it is starting or ending: the attempt itself was the wait.
+    // If another coordinator holds the lock, it is starting or stopping. Ours waits for the lock, which paces the loop.
     const { isUp, fault } = await spawnCoordinator(env, cwd);
     if (fault) throw new UserError(`the coordinator could not start: ${fault}`);
     const started = isUp ? readAddress(env) : undefined;
@@ -62,7 +62,7 @@ async function spawnCoordinator(env: Environment, cwd: string): Promise<StartRep
   const log = openLog(env, logFile);
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => INHERITED.test(name)));
   if (inherited.ORCHESTRATOR_HOME) inherited.ORCHESTRATOR_HOME = stateFolder(env);
-  // Not execa: it alone would take longer to load than the rest of the command.
+  // execa is not used here: loading it would take longer than the rest of the command.
   const child = spawn(process.execPath, [bundlePath('coordinator.cjs'), cwd], {
     cwd: '/',
     env: inherited,

@@ -31,33 +31,33 @@ import { chosenKey, storedKey } from './owner-key';
 import { type JoinFleet, lastingTokens, refuseToAbandonRemoteWork, TRANSFER_MS } from './remote';
 
 const KEEP_DAYS = 30;
-// Long enough for one that is retiring to go.
+// How long to wait for the lock. `serve` waits long enough for a retiring coordinator to exit.
 const LOCK_WAIT_MS = { onDemand: 100, foreground: 3000 };
 
 export interface CoordinatorOptions extends Listening {
   cwd: string;
   env: Environment;
-  /** Whether the CLI started it, so that it ends when idle. */
+  /** Whether a command started the coordinator automatically. If so, it exits when idle. */
   isOnDemand: boolean;
   /** Set when attempts go to other machines. */
   joinFleet?: JoinFleet;
 }
 
-/** Makes this process the coordinator of the state folder, and gives its URL: `undefined` if another one is. */
+/** Makes this process the state folder's coordinator. Returns its URL, or `undefined` if there already is one. */
 export async function startCoordinator(options: CoordinatorOptions): Promise<string | undefined> {
   const { cwd, env, isOnDemand, joinFleet } = options;
   if (process.platform === 'win32') throw new UserError('jobs need Linux, macOS or WSL');
   const folder = stateFolder(env);
   const chosen = chosenKey(env, loadSettings(findProject(cwd, env), env).settings);
   mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
-  // Before the lock, which a coordinator on another machine may hold.
+  // Checked before taking the lock: on a network disk, a coordinator on another machine may hold it.
   requireLocalDisk(folder);
   if (!takeLock(join(folder, 'coordinator.lock'), LOCK_WAIT_MS[isOnDemand ? 'onDemand' : 'foreground']))
     return undefined;
   const ownerKey = chosen ?? storedKey(env);
   const ledger = new Ledger(ledgerFile(env));
   if (isOnDemand) refuseToAbandonRemoteWork(ledger);
-  // A worker's bundle may take longer to arrive than Node allows a request.
+  // A remote worker's upload may take longer than Node's default request timeout.
   const server = createServer(joinFleet ? { requestTimeout: TRANSFER_MS } : {});
   const urls = await listenForAll(server, options);
   const address: Address = { url: urls.local, pid: process.pid, key: newKey(), version };

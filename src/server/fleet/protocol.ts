@@ -1,10 +1,10 @@
-// What a coordinator and its worker machines say to each other. Both run the same version.
+// The messages between a coordinator and its remote workers. Both sides run the same version.
 import * as z from 'zod';
 import type { Change } from '../../contract/changes';
 import { type AttemptEvent, type AttemptSpec, eventSchema, outcomeSchema } from '../../contract/dispatcher';
 import type { SideFiles } from '../../jobs/workspace/bundle';
 
-/** How many commits a worker keeps of one repository, and names when it asks for another. */
+/** How many commits of one repository a remote worker keeps, and lists as `have` when it fetches another. */
 export const MAX_KEPT_COMMITS = 64;
 
 const name = z.string().min(1).max(500);
@@ -18,7 +18,7 @@ const answerSchema = z.strictObject({
   fault: z.string().optional(),
 });
 
-/** The worker and the delivery. Whoever names it first has the attempt, and may ask again after a lost reply. */
+/** Identifies a remote worker and one delivery to it. The first holder to claim an attempt keeps it. */
 const holder = name;
 
 export const helloSchema = z.strictObject({ version: name });
@@ -27,15 +27,15 @@ export const fetchSchema = z.strictObject({ holder, commit, have: z.array(commit
 export const uploadSchema = z.strictObject({ holder, commit });
 export const heartbeatSchema = z.strictObject({
   holder,
-  /** The orders that the worker has had, which it needs no reply for. */
+  /** The ids of the orders that the remote worker has already received, so that they are not sent again. */
   taken: z.array(name),
   isStopping: z.boolean(),
-  /** Whether the reply may wait for news. */
+  /** Whether the coordinator may delay its reply until it has an order or a stop to send. */
   mayWait: z.boolean(),
 });
 export const reportSchema = z.strictObject({
   holder,
-  /** How many messages came before these, so that one that is sent twice counts once. */
+  /** How many messages were sent before these, so that a message that is sent twice counts once. */
   offset: z.int().min(0),
   messages: z.array(z.union([eventSchema, answerSchema])),
   outcome: outcomeSchema.extend({ result: commit.optional() }).optional(),
@@ -46,21 +46,21 @@ export type Message = AttemptEvent | Answer;
 export type Heartbeat = z.infer<typeof heartbeatSchema>;
 export type Report = z.infer<typeof reportSchema>;
 
-/** What a worker learns as it starts. */
+/** The reply to a remote worker's first request. */
 export interface Welcome {
   /** Keeps this coordinator's queues apart from another's in the same Redis. */
   fleetId: string;
-  /** A key that the coordinator has just left in its Redis, if it could. */
+  /** A key that the coordinator has just set in Redis, if it could. Finding it shows that both use the same Redis. */
   sign?: string;
 }
 
 export type RemoteSpec = AttemptSpec & { place: { type: 'workspace' } };
 
-/** The reply to a claim that won. */
+/** The reply to a successful claim. */
 export interface Grant {
   spec: RemoteSpec;
   leaseMs: number;
-  /** The name of the repository's cache. */
+  /** The name of the folder in which the remote worker caches this repository. */
   cache: string;
   sideFiles: SideFiles;
 }
@@ -71,6 +71,6 @@ export type Order = { id: string } & ({ type: 'snapshot' } | { type: 'absorb'; c
 export interface News {
   orders: Order[];
   stop: boolean;
-  /** The attempt has its outcome, so no heartbeat should follow. */
+  /** The attempt has ended, so the remote worker should send no more heartbeats. */
   isOver: boolean;
 }

@@ -17,9 +17,9 @@ export function queuePrefix(fleetId: string): string {
   return `orchestrator:{${fleetId}}`;
 }
 
-/** Where Redis is. The password stays inside. */
+/** The address of Redis. The password is kept in private fields, so that it is never printed. */
 export class QueueAddress {
-  /** The URL as it may be printed. */
+  /** The URL without its user and password, safe to print. */
   readonly shown: string;
   readonly #typed: string;
   readonly #options: RedisOptions;
@@ -37,7 +37,7 @@ export class QueueAddress {
     this.#options = options;
   }
 
-  /** Connects, or says why it can't. Once made, the connection comes back by itself, and `tell` hears of that. */
+  /** Connects, or throws a `UserError`. After that it reconnects by itself, and logs each outage and recovery. */
   async connect(options: RedisOptions, tell: (news: string) => void): Promise<QueueConnection> {
     const redis = await this.open(options).catch((error) => {
       throw this.fault(error);
@@ -54,7 +54,7 @@ export class QueueAddress {
     return redis;
   }
 
-  // The address may be that of any node of a cluster, which then names the others.
+  // Opens a single connection or, if the address turns out to be a node of a cluster, a connection to the cluster.
   private async open(own: RedisOptions): Promise<QueueConnection> {
     const options = { ...this.#options, ...own };
     const node = await connected(new Redis({ ...options, lazyConnect: true, retryStrategy: () => RECONNECT_MS }));
@@ -67,25 +67,25 @@ export class QueueAddress {
         enableOfflineQueue,
         lazyConnect: true,
         clusterRetryStrategy: () => RECONNECT_MS,
-        // Certificates are for the nodes' names, so those must not be replaced by their addresses.
+        // Skips the DNS lookup: TLS certificates are issued for the nodes' names, not their IP addresses.
         dnsLookup: (name, found) => found(null, name),
       }),
     );
   }
 
-  /** The error for a queue that fails from the start. */
+  /** The error to show when the queue can't be used at start-up. */
   fault(error: unknown): UserError {
     return new UserError(`the queue at ${this.shown} cannot be used: ${this.describe(error)}`);
   }
 
-  /** A fault of Redis as it may be printed. */
+  /** The message of a Redis error, with the password masked. */
   describe(error: unknown): string {
     const { password } = this.#options;
     const text = messageOf(error) || String(codeOf(error));
     return password ? text.replaceAll(password, '[redacted]') : text;
   }
 
-  /** An environment for tasks: without the variables that hold this URL or its password. */
+  /** A copy of `env` for tasks, without the variables that hold this URL or its password. */
   hiddenFrom(env: Environment): Environment {
     const { password } = this.#options;
     const inUrls = password ? [`:${password}@`, `:${new URL(this.#typed).password}@`, this.#typed] : [];
@@ -109,9 +109,9 @@ async function connected<Client extends QueueConnection>(client: Client): Promis
   }
 }
 
-// A lone node holds every slot. It also doesn't know its own address, which a cluster's client would need.
+// A one-node cluster is used as a plain Redis: it has every slot, and can't tell a cluster client its own address.
 async function hasOtherNodes(node: Redis): Promise<boolean> {
-  // A Redis that is no cluster refuses the question.
+  // A Redis without cluster mode answers this command with an error.
   const info = await node.cluster('INFO').catch(() => '');
   return Number(/cluster_known_nodes:(\d+)/.exec(info)?.[1]) > 1;
 }

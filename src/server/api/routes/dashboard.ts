@@ -15,7 +15,7 @@ export const DASHBOARD_ROUTES = [
     reply: ticketSchema,
     handle: ({ coordinator }) => ({ ticket: coordinator.viewers.newTicket(), expires_in_seconds: TICKET_SECONDS }),
   }),
-  // A browser slows a hidden tab's timers so much that the coordinator would end as idle. It never slows replies.
+  // The page waits on this instead of a timer: a hidden tab's timers are so slow that the coordinator would idle out.
   route({
     method: 'get',
     path: '/dashboard/pulse',

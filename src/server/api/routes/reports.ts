@@ -17,10 +17,10 @@ import { route } from '../routing/route';
 import { resultsOf, statusOf, summaryOf, treeOf } from './views';
 
 const MAX_WAIT_SECONDS = 60;
-// Usage grows between changes, so a stream says where it stands this often.
+// Usage grows without changing a job's revision, so the event stream also sends the status at this interval.
 const EVENT_EVERY_SECONDS = 2;
 
-/** Names one task and one of its attempts. */
+/** The query that selects a task and, optionally, one of its attempts. */
 export const attemptQuery = z
   .object({ task: z.string().optional(), attempt: z.coerce.number().int().optional() })
   .refine(({ task, attempt }) => attempt === undefined || task !== undefined, {
@@ -120,7 +120,7 @@ export const REPORT_ROUTES = [
   }),
 ];
 
-/** Waits for a job's end or, given a revision, for any other revision. */
+/** Waits up to `seconds` for a job to end or, if `revision` is given, for the job to have a different revision. */
 async function waitFor(
   engine: Engine,
   id: string,

@@ -7,7 +7,7 @@ import type { Engine } from '../../../jobs/engine/run/engine';
 import type { Coordinator, Route } from './route';
 import { digestOf } from './viewers';
 
-// A list, so that a new route is closed to a page until someone opens it.
+// The dashboard may use only these routes, so a new route is closed to it by default.
 const VIEWER_ROUTES = new Set([
   'get /jobs',
   'get /jobs/{id}/tree',
@@ -44,15 +44,15 @@ function isSameSecret(given: string, secret: string): boolean {
   return timingSafeEqual(Buffer.from(digestOf(given)), Buffer.from(digestOf(secret)));
 }
 
-/** Whether the caller is a worker whose task comes after this one, and so may read what it printed. */
+/** Whether the caller is a worker whose task comes after the given task, and so may read that task's logs. */
 export function comesAfter({ attempt }: Caller, jobId?: string, taskId?: string): boolean {
   const earlier = attempt ? earlierTasks(attempt.job, attempt.spec.taskId) : [];
   return earlier.some((each) => each.jobId === jobId && each.task.spec.id === taskId);
 }
 
 /**
- * A job that the caller may use. A worker may use those that its attempt made, and read those of the tasks that it
- * comes after. That takes in the jobs below them.
+ * Finds a job, or refuses if the caller may not use it. A worker may use the jobs that its attempt submitted, and read
+ * the child jobs of tasks that its own task comes after. Both include all descendants.
  */
 export function jobFor(caller: Caller, id: string, engine: Engine, { method }: Route): JobRecord {
   const { attempt } = caller;

@@ -6,7 +6,7 @@ import type { Engine } from '../../../jobs/engine/run/engine';
 import type { Caller } from './access';
 import type { Viewers } from './viewers';
 
-/** What routes work with. */
+/** The parts of the coordinator that routes use. */
 export interface Coordinator {
   engine: Engine;
   defaults: Defaults;
@@ -14,9 +14,9 @@ export interface Coordinator {
   folder: string;
   ownerKeys: string[];
   viewers: Viewers;
-  /** Shows that this is the process that wrote the coordinator's address file. */
+  /** Answers a challenge, to prove that this process wrote the coordinator's address file. */
   prove(challenge: string): string;
-  /** Ends the coordinator if it was started on demand and has no work. Says whether it will. */
+  /** Shuts the coordinator down if it was started on demand and has no work. Returns whether it will shut down. */
   retire(): boolean;
 }
 
@@ -28,18 +28,18 @@ interface RouteCall<Query, Body> {
   body: Body;
   /** The `{id}` in the path; empty if the route has none. */
   id: string;
-  /** The job that the path names, as it is now, if the caller may see it. */
+  /** The current record of the job that the path names. Throws if the caller may not use that job. */
   job(): JobRecord;
   http: Context;
 }
 
-/** One route. Its schemas check the request and make the OpenAPI document. */
+/** One route. Its schemas validate the request and generate the OpenAPI document. */
 export interface Route<Query = unknown, Body = unknown, Reply = unknown> {
   method: 'get' | 'post';
-  /** Below `/api/v1`, with parameters as `{id}`. */
+  /** Relative to `/api/v1`, with parameters written as `{id}`. */
   path: string;
   summary: string;
-  /** The owner and workers may call it, unless one is named. A viewer's routes are listed in access.ts. */
+  /** Restricts the route to one role; by default the owner and workers may call it. For viewers, see access.ts. */
   only?: Caller['role'];
   query?: z.ZodObject & z.ZodType<Query>;
   body?: z.ZodType<Body>;

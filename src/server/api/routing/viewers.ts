@@ -2,16 +2,16 @@ import { createHash } from 'node:crypto';
 import { Refusal } from '../../../contract/codes';
 import { newKey, newSecret } from '../../../contract/ids';
 
-/** An idle coordinator lasts no longer either. */
+/** How long a ticket is valid. An idle coordinator exits after the same time. */
 export const TICKET_SECONDS = 60;
 const UNUSED_KEY_SECONDS = 24 * 60 * 60;
 
-/** The dashboard's pages. Each trades a ticket for a key that reads and cancels, and dies with the coordinator. */
+/** The open dashboard tabs. Each exchanges a ticket for a key that can only read and cancel. Keys are never stored. */
 export class Viewers {
   private readonly tickets: Secrets;
   private readonly keys: Secrets;
 
-  // The wall clock, which goes on while the machine sleeps.
+  // Uses the wall clock, so that secrets also expire while the machine sleeps.
   constructor(now: () => number = Date.now) {
     this.tickets = new Secrets(TICKET_SECONDS, now);
     this.keys = new Secrets(UNUSED_KEY_SECONDS, now);
@@ -21,13 +21,13 @@ export class Viewers {
     return this.tickets.keep(newSecret());
   }
 
-  /** Uses a ticket up, and gives a viewer's key. */
+  /** Exchanges a ticket, which works only once, for a viewer's key. */
   redeem(ticket: string): string {
     if (!this.tickets.take(ticket)) throw new Refusal('auth_failed', 'this link has been used, or has expired');
     return this.keys.keep(newKey());
   }
 
-  /** Whether this is a viewer's key. Using one renews it. */
+  /** Whether `key` is a valid viewer's key. Each use postpones its expiry. */
   admit(key: string): boolean {
     const isKnown = this.keys.take(key);
     if (isKnown) this.keys.keep(key);
@@ -37,7 +37,7 @@ export class Viewers {
 
 /** Secrets that expire. They are looked up by digest, so that timing tells nothing about them. */
 class Secrets {
-  /** Soonest first. */
+  /** Expiry times by digest, in order of expiry. */
   private readonly expiries = new Map<string, number>();
 
   constructor(

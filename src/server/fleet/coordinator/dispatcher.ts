@@ -23,7 +23,7 @@ const SHA1_LENGTH = 40;
 const NO_SHA256 = 'remote workers cannot take a SHA-256 repository';
 const SIGN_SECONDS = 60;
 
-/** Hands attempts in workspaces to other machines. Those in place need their folder, so they stay on this one. */
+/** Sends attempts to remote workers. Attempts that work in place need the person's folder, so they run locally. */
 export class QueueDispatcher implements Dispatcher {
   private readonly fleetId: string;
   private readonly attempts = new Map<string, RemoteAttempt>();
@@ -40,7 +40,7 @@ export class QueueDispatcher implements Dispatcher {
     );
   }
 
-  /** Tells a new worker where the queues are, with a way to see that its Redis is this one. */
+  /** Tells a new remote worker which queues to use, and sets a key by which it can check that it has the same Redis. */
   async welcome(): Promise<Welcome> {
     const { fleetId } = this;
     const sign = `${queuePrefix(fleetId)}:sign-${newId()}`;
@@ -64,26 +64,26 @@ export class QueueDispatcher implements Dispatcher {
     return attempt;
   }
 
-  /** What a worker needs for an attempt, unless the attempt has ended or is another's. */
+  /** Gives an attempt to `holder`. Returns `undefined` if the attempt has ended or another remote worker has it. */
   async claim(attemptId: string, holder: string): Promise<Grant | undefined> {
     const attempt = this.attempts.get(attemptId);
     if (!attempt?.claim(holder)) return undefined;
     const { spec } = attempt;
     this.offers[spec.depth]?.settle(attemptId);
     const sideFiles = readSideFiles(await this.repositoryOf(attemptId, holder));
-    // With another cut, the commits that a worker has would not vouch for their ancestors.
+    // A shallow clone with a different boundary needs its own cache: the cached commits would lack some ancestors.
     const identity = [this.fleetId, spec.place.checkout.top, sideFiles.shallow];
     const cache = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16);
     return { spec, leaseMs: this.queue.leaseMs, cache, sideFiles };
   }
 
-  /** The running attempt, if it is this holder's. */
+  /** The running attempt, if `holder` has claimed it. */
   find(attemptId: string, holder: string): RemoteAttempt | undefined {
     const attempt = this.attempts.get(attemptId);
     return attempt?.holder === holder ? attempt : undefined;
   }
 
-  /** The same, or a refusal that tells the worker to stop. */
+  /** Like `find`, but throws a refusal, which tells the remote worker to stop. */
   heldBy(attemptId: string, holder: string): RemoteAttempt {
     const attempt = this.find(attemptId, holder);
     if (!attempt) throw new Refusal('conflict', "the attempt has ended, or is another worker's");
@@ -94,7 +94,7 @@ export class QueueDispatcher implements Dispatcher {
     return this.local.storeOf(this.heldBy(attemptId, holder).spec.place.checkout).repository();
   }
 
-  // The sweep tries again. A lost connection has been told already; a full or read-only Redis has not.
+  // Logs errors such as a full or read-only Redis; the connection logs outages itself. `Offers` retries the offer.
   private tellOnce(error: unknown): void {
     const fault = this.queue.address.describe(error);
     if (this.queue.redis.status !== 'ready' || fault === this.lastFault) return;

@@ -3,10 +3,10 @@ import { QueueAddress } from '../redis';
 import { QueueDispatcher } from './dispatcher';
 import { bundleRoutes, lifecycleRoutes } from './routes';
 
-/** Connects to Redis, and gives what makes a coordinator hand its attempts to the queue. */
+/** Connects to Redis, and returns the function with which a coordinator sends its attempts to the queue. */
 export async function connectFleet(queueUrl: string, leaseSeconds: number): Promise<JoinFleet> {
   const address = new QueueAddress(queueUrl);
-  // While Redis is down nothing piles up: offers are made again once it is back.
+  // Commands are not buffered while Redis is down, because `Offers` repeats lost offers once it is back.
   const redis = await address.connect({ enableOfflineQueue: false }, console.error);
   return (local) => {
     const dispatcher = new QueueDispatcher({ address, redis, leaseMs: leaseSeconds * 1000 }, local);

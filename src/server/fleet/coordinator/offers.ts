@@ -3,10 +3,10 @@ import { newId } from '../../../contract/ids';
 import { type QueueConnection, queuePrefix } from '../redis';
 
 const SWEEP_MS = 1000;
-// Only our own table retries, and the ledger is the record.
+// BullMQ neither retries nor keeps jobs: the engine decides on retries, and the ledger keeps the record.
 const ONCE = { attempts: 1, removeOnComplete: true, removeOnFail: true };
 
-/** The attempts of one depth that no worker has claimed. Redis may lose them, or deliver one twice. */
+/** The attempts at one depth that no remote worker has claimed. Redis may lose an offer, or deliver it twice. */
 export class Offers {
   private readonly queue: Queue;
   /** The id of the latest BullMQ job, by attempt. */
@@ -29,12 +29,12 @@ export class Offers {
     this.queue.add(attemptId, {}, { ...ONCE, jobId }).catch(this.onFault);
   }
 
-  /** The attempt has a worker. */
+  /** Stops offering an attempt, because a remote worker has claimed it. */
   settle(attemptId: string): void {
     this.deliveries.delete(attemptId);
   }
 
-  /** The attempt needs no worker any more. A delivery that is under way loses its claim. */
+  /** Removes an ended attempt from the queue. If it was already delivered, the claim will be refused. */
   withdraw(attemptId: string): void {
     const jobId = this.deliveries.get(attemptId);
     this.settle(attemptId);
@@ -49,7 +49,7 @@ export class Offers {
     setTimeout(sweep, SWEEP_MS);
   }
 
-  // An offer that isn't waiting was lost by Redis, or taken by a worker that may never get to claim it.
+  // Repeats each offer that left the queue unclaimed: Redis lost it, or a remote worker took it and may have died.
   private async sweep(): Promise<void> {
     const offered = [...this.deliveries];
     if (offered.length === 0) return;

@@ -5,16 +5,16 @@ import { AGENT_MEASURES } from '../../../jobs/engine/recovery/recovery';
 import type { Ledger } from '../../../jobs/ledger/ledger';
 import type { Answer, Heartbeat, News, Order, RemoteSpec, Report } from '../protocol';
 
-// A heartbeat waits for news this share of the lease, which leaves the rest for an outage.
+// A heartbeat's reply is delayed by at most this share of the lease, which leaves the rest to ride out an outage.
 const WAITING_SHARE = 0.2;
 const ENDED = 'the attempt has ended';
 
 type Reply = Omit<Answer, 'type' | 'order'>;
 
-/** An attempt on another machine, as the coordinator's lifecycle sees it. */
+/** The coordinator's side of an attempt that runs on a remote worker. */
 export class RemoteAttempt implements RunningAttempt {
   readonly outcome: Promise<AttemptOutcome>;
-  /** Who has claimed it. */
+  /** The remote worker that has claimed the attempt. */
   holder?: string;
   private messagesSeen = 0;
   private settle?: (outcome: AttemptOutcome) => void;
@@ -31,7 +31,7 @@ export class RemoteAttempt implements RunningAttempt {
     this.outcome = new Promise((resolve) => {
       this.settle = resolve;
     });
-    // It has a worker already if an earlier coordinator began it.
+    // After a restart of the coordinator, the ledger may show that the attempt is already claimed.
     const { holder, messagesSeen = 0 } = ledger.fleet.claimOf(spec.id) ?? {};
     this.messagesSeen = messagesSeen;
     if (holder) this.hearFrom(holder);
@@ -52,14 +52,14 @@ export class RemoteAttempt implements RunningAttempt {
     return (await this.ask({ id: newId(), type: 'absorb', change })).conflicts ?? [];
   }
 
-  /** Says whether `holder` has the attempt now. */
+  /** Tries to give the attempt to `holder`, and returns whether `holder` now has it. */
   claim(holder: string): boolean {
     const hasWon = this.settle !== undefined && this.ledger.fleet.claim(this.spec.id, holder);
     if (hasWon) this.hearFrom(holder);
     return hasWon;
   }
 
-  /** Renews the lease, and answers as soon as there is something that the worker doesn't know. */
+  /** Renews the lease. The reply waits until there is a new order, a stop or an ending to report. */
   async heartbeat({ holder, taken, isStopping, mayWait }: Heartbeat): Promise<News> {
     this.hearFrom(holder);
     const news = (): News => ({
@@ -76,7 +76,7 @@ export class RemoteAttempt implements RunningAttempt {
     return news();
   }
 
-  /** Takes in the messages that are new, and the outcome after the last of them. */
+  /** Handles the messages that were not received before, and then the outcome, if there is one. */
   receive({ holder, offset, messages, outcome }: Report): void {
     this.hearFrom(holder);
     const fresh = messages.slice(Math.max(0, this.messagesSeen - offset));
@@ -88,7 +88,7 @@ export class RemoteAttempt implements RunningAttempt {
     if (outcome) this.end(outcome);
   }
 
-  // With their usage, so that the next coordinator counts each message once too.
+  // Saves the count and the usage in one transaction, so that a restart counts no message's usage twice.
   private saveSeen(count: number): void {
     this.messagesSeen = count;
     this.ledger.transaction(() => {

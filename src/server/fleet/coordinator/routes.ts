@@ -52,7 +52,7 @@ export function lifecycleRoutes(fleet: QueueDispatcher): Route[] {
       summary: 'Send events, answers and the outcome',
       body: reportSchema,
       async handle({ engine, id, body, http }) {
-        // An outcome may be here already, from a try whose reply was lost.
+        // A repeated outcome is not refused: the first one may have ended the attempt, and its reply been lost.
         (body.outcome ? fleet.find(id, body.holder) : fleet.heldBy(id, body.holder))?.receive(body);
         if (body.outcome) await untilCommitted(engine, id);
         return http.json({});
@@ -102,7 +102,7 @@ function refuseOtherVersion(theirs: string): void {
     throw new Refusal('conflict', `the coordinator is version ${version}, and workers must be too`);
 }
 
-// The worker holds on to its result until the ledger has it, in case this coordinator is killed first.
+// Delays the reply until the outcome is in the ledger, so that the remote worker resends it if we are killed first.
 async function untilCommitted({ services, changes }: Engine, attemptId: string): Promise<void> {
   for (;;) {
     const jobId = services.ledger.fleet.jobOfOpenAttempt(attemptId);
@@ -111,7 +111,7 @@ async function untilCommitted({ services, changes }: Engine, attemptId: string):
   }
 }
 
-// A fault of git's or a bundle that is too large would be the same on another try, so it is a refusal.
+// A git error or an oversized bundle would recur on every retry, so it becomes a refusal, which is not retried.
 function withBundleFile<Result>(repository: Repository, work: (file: string) => Promise<Result>): Promise<Result> {
   return repository
     .withScratch((scratch) => work(join(scratch, 'bundle')))

@@ -10,22 +10,22 @@ import type { Link } from './link';
 
 const REFS = 'refs/kept/';
 const LIST_KEPT = ['for-each-ref', '--sort=committerdate', '--format=%(objectname)', REFS];
-// Git's upkeep locks refs for a moment.
+// Waits for ref locks, which a concurrent `git gc` holds briefly.
 const LOCK_PATIENCE = { 'core.filesRefLockTimeout': '5000', 'core.packedRefsTimeout': '5000' };
 
-/** A worker's copy of one repository. It outlasts jobs, so that each gets only what is new. */
+/** A remote worker's copy of one repository. It is kept between jobs, so that only new commits are transferred. */
 export class Cache {
   readonly store: SnapshotStore;
-  /** The commits that are here whole, the one least lately used first. */
+  /** The commits that are fully cached, least recently used first. */
   private kept?: Set<Commit>;
-  /** Attempts that start together need the same bundle, once. */
+  /** Runs one download at a time, so that attempts that start together don't each fetch the same commit. */
   private readonly inTurn = pLimit(1);
 
   constructor(folder: string) {
     this.store = new SnapshotStore(folder);
   }
 
-  /** Makes sure that a commit is here. */
+  /** Downloads a commit unless it is cached. */
   async fetch(commit: Commit, link: Link, sideFiles: SideFiles): Promise<void> {
     const repository = await this.store.repository();
     writeSideFiles(repository, sideFiles);
@@ -41,7 +41,7 @@ export class Cache {
       });
       await this.keep(repository, commit);
     });
-    // Each bundle is a pack, and git decides when there are too many. Without it, the cache is only larger.
+    // Each download adds a pack file, so git may need to repack. If that fails, the cache only takes more space.
     const tidy = repository.git.with({ config: { 'gc.autoDetach': 'false' } });
     void tidy.run('gc', '--auto', '--quiet').catch(() => undefined);
   }
@@ -55,7 +55,7 @@ export class Cache {
       await writeBundle(repository, commit, [base], file);
       await link.upload(commit, file);
     });
-    // If this fails, the commit is fetched when it is needed.
+    // If caching fails, the commit is downloaded again when it is needed.
     void this.inTurn(() => this.keep(repository, commit)).catch(() => undefined);
   }
 

@@ -9,7 +9,7 @@ import type { Cache } from './cache';
 import type { Link } from './link';
 import { Outbox } from './outbox';
 
-/** An attempt that this worker has won: the executor runs it, and this carries it to and from the coordinator. */
+/** An attempt that this remote worker has claimed. It fetches the files, runs the executor and reports the result. */
 export class ClaimedAttempt {
   private readonly outbox: Outbox;
   private running?: RunningAttempt;
@@ -22,7 +22,7 @@ export class ClaimedAttempt {
     this.outbox = new Outbox(link);
   }
 
-  /** Gives the outcome once the coordinator has answered it. However it ends, no process or workspace is left. */
+  /** Returns the outcome once the coordinator has acknowledged it. No process or workspace is left, even on failure. */
   async run(executor: Dispatcher, env: Environment): Promise<AttemptOutcome> {
     void this.link.listen((order) => void this.obey(order));
     try {
@@ -38,7 +38,7 @@ export class ClaimedAttempt {
     const { spec } = this.grant;
     const { stop } = this.link;
     try {
-      // It may be waiting behind another attempt's bundle.
+      // The fetch may be queued behind another attempt's download, so a stop does not wait for it.
       await Promise.race([this.fetch(spec.place.base), once(stop, 'abort')]);
     } catch (error) {
       if (!stop.aborted)
@@ -49,7 +49,7 @@ export class ClaimedAttempt {
       this.running = executor.dispatch(spec, { env, signal: stop, report: (event) => this.outbox.push(event) });
       outcome = await this.running.outcome;
     }
-    // Work that was cut short may still exit with 0.
+    // A stopped command may still exit with 0, so the reason for the stop overrides its outcome.
     return typeof stop.reason === 'string' ? { ...outcome, code: 'worker_lost', message: stop.reason } : outcome;
   }
 

@@ -1,7 +1,7 @@
 import { Worker } from 'bullmq';
 import { QUEUE_NAMES, type QueueConnection, queuePrefix } from '../redis';
 
-// The ledger's lease says who has an attempt. A lock that Redis loses stops nothing: it only lets BullMQ tidy up.
+// The coordinator's lease decides who has an attempt, so a lost BullMQ lock only drops the delivery from Redis.
 const DELIVERY = { maxStalledCount: 0, drainDelay: 1, runRetryDelay: 500 };
 
 interface Depth {
@@ -10,7 +10,7 @@ interface Depth {
   isClosed: boolean;
 }
 
-/** Takes deliveries from each depth's queue, as many at once as `concurrency` at each. */
+/** Takes deliveries from the queue of each depth, up to `concurrency` at once for each. */
 export class Consumers {
   private readonly depths: Depth[];
   private onDrained?: () => void;
@@ -24,19 +24,19 @@ export class Consumers {
     const options = { ...DELIVERY, connection, concurrency, prefix: queuePrefix(fleetId) };
     this.depths = QUEUE_NAMES.map((name) => {
       const consumer = new Worker(name, (delivery) => this.receive(depth, () => take(delivery.name)), options);
-      // The connection tells of an outage, and the coordinator offers again whatever it loses.
+      // Safe to ignore: the connection logs outages, and the coordinator repeats lost offers.
       consumer.on('error', () => undefined);
       const depth: Depth = { consumer, running: 0, isClosed: false };
       return depth;
     });
   }
 
-  /** Settles once every consumer has its connections. BullMQ recovers from an outage only after that. */
+  /** Resolves once every consumer is connected. BullMQ recovers from an outage only after that. */
   async ready(): Promise<void> {
     await Promise.all(this.depths.map(({ consumer }) => consumer.waitUntilReady()));
   }
 
-  /** Settles when nothing runs. Until then, it takes only work that a running attempt may be waiting for. */
+  /** Resolves when no attempt runs. Until then deeper queues stay open, as a running parent may need its children. */
   drain(): Promise<void> {
     return new Promise((resolve) => {
       this.onDrained = resolve;
@@ -54,7 +54,7 @@ export class Consumers {
 
   private closeUnneeded(): void {
     for (const depth of this.depths) {
-      // Not awaited, since it never ends while Redis is down.
+      // Not awaited, because `close` hangs while Redis is down.
       if (!depth.isClosed) depth.consumer.close().catch(() => undefined);
       depth.isClosed = true;
       if (depth.running > 0) return;

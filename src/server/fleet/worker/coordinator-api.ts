@@ -9,7 +9,7 @@ const RETRY_MS = { minTimeout: 50, maxTimeout: 400, randomize: true };
 
 export const FLEET_PATH = `${API_PREFIX}/fleet`;
 
-/** Refuses a URL that would carry the key and the code over a network in the clear. */
+/** Refuses a URL that would send the key and code over a network unencrypted. */
 export function checkApiUrl(url: string): void {
   if (!isApiUrl(url)) throw new UserError(`--api: ${URL_ERROR}`);
   const { protocol, hostname } = new URL(url);

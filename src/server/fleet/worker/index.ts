@@ -20,14 +20,14 @@ const HELLO_MS = 10_000;
 export interface WorkerOptions {
   queueUrl: string;
   apiUrl: string;
-  /** Asked for once the URL is known to be safe. */
+  /** Finds the API key. Called only after the URL has been checked. */
   key(): string;
   concurrency: number;
   env: Environment;
   tell(news: string): void;
 }
 
-/** Runs a coordinator's attempts on this machine until a signal has drained it. It fails if it is turned away. */
+/** Runs a coordinator's attempts until a signal arrives and they have ended. Throws if the coordinator refuses us. */
 export async function runWorker({
   queueUrl,
   apiUrl,
@@ -49,7 +49,7 @@ export async function runWorker({
     connection,
     folder: await takeFolder(env),
     relayUrl: await startRelay(apiUrl),
-    // The executor takes out whatever variable holds this key.
+    // Set so that the executor knows the key, and removes every variable that holds it from the tasks' environment.
     env: { ...queue.hiddenFrom(env), ORCHESTRATOR_API_KEY: key },
     tell,
   });
@@ -65,7 +65,7 @@ export async function runWorker({
       machine.take(attemptId).catch((error) => drain(() => reject(error)));
     const consumers = new Consumers(redis, fleetId, concurrency, take);
     const onSignal = (): void => (machine.isDraining ? machine.halt('its worker was stopped') : drain(resolve));
-    // The listener of `atomically` sends the signal again, which would count as a second.
+    // Removes the listener of `atomically`, which re-sends the signal and would make one signal count as two.
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal).on(signal, onSignal);
     const news = `ready for ${apiUrl} through ${queue.shown}, ${concurrency} at once at each depth`;
     consumers.ready().then(
@@ -83,13 +83,13 @@ async function greet(connection: Connection, apiUrl: string): Promise<Welcome> {
   }
 }
 
-// Workers that share a state folder each have a folder in it, which passes with its caches to the next.
+// Locks the first free numbered folder. Remote workers may share a state folder, and reuse earlier ones' caches.
 async function takeFolder(env: Environment): Promise<string> {
   for (let number = 1; ; number++) {
     const folder = join(stateFolder(env), 'workers', String(number));
     mkdirSync(folder, { recursive: true, mode: PRIVATE_FOLDER });
     if (!takeLock(join(folder, 'lock'), 0)) continue;
-    // What a killed worker left: its watchdog has ended the processes, and the attempts are lost.
+    // Removes the workspaces of a killed remote worker. Its watchdog has ended their processes.
     await removeFolder(join(folder, 'workspaces'));
     return folder;
   }

@@ -7,10 +7,10 @@ import { TRANSFER_MS } from '../../coordinator/remote';
 import type { Grant, News, Order, Report } from '../protocol';
 import { FLEET_PATH, persist } from './coordinator-api';
 
-// About as long as a lease.
+// A request is given up after failing across this many lease renewals, which is about as long as a lease.
 const MAX_HEARTBEATS_FAILING = 5;
 
-/** One attempt's line to the coordinator, which holds its lease. */
+/** One attempt's requests to the coordinator, including the heartbeats that renew its lease. */
 export class Link {
   private readonly stopping = new AbortController();
   private lapse?: NodeJS.Timeout;
@@ -27,12 +27,12 @@ export class Link {
     this.renewFrom(performance.now());
   }
 
-  /** Aborts when the work must stop. The reason is text, unless the coordinator asked for the stop. */
+  /** Aborts when the work must stop. The reason is a string, unless the coordinator asked for the stop. */
   get stop(): AbortSignal {
     return this.stopping.signal;
   }
 
-  /** Stops the work for a reason of the worker's own. */
+  /** Stops the work for a reason on the remote worker's side, such as an expired lease. */
   abandon(reason: string): void {
     this.stopping.abort(reason);
   }
@@ -42,7 +42,7 @@ export class Link {
     const taken: string[] = [];
     const beat = async (tries: number): Promise<News> => {
       const sentAt = performance.now();
-      // After a fault, the lease is renewed before anything else.
+      // A retry asks for an immediate reply, so that the lease is renewed before it expires.
       const news = await this.post<News>('heartbeat', { taken, isStopping: this.stop.aborted, mayWait: tries === 1 });
       this.renewFrom(sentAt);
       return news;
@@ -56,7 +56,7 @@ export class Link {
         orders.forEach(obey);
       }
     } catch {
-      // A refusal says the same.
+      // A refused heartbeat also means that the attempt is no longer ours.
     }
     this.abandon('the coordinator no longer counts on it');
   }
@@ -67,7 +67,7 @@ export class Link {
 
   async download(commit: Commit, have: Commit[], file: string): Promise<void> {
     const options = { body: { holder: this.holder, commit, have }, signal: this.stop, timeoutMs: TRANSFER_MS };
-    // A broken transfer is tried again, and a full disk is not.
+    // A broken transfer is retried. A local error, such as a full disk, is returned instead so that it is not.
     const fault = await this.deliver(() =>
       this.connection.stream('POST', this.pathOf('fetch'), options, (response) =>
         saveBundle(response, file).catch((error) => (isOwnFault(error) ? error : Promise.reject(error))),
@@ -91,11 +91,11 @@ export class Link {
     clearTimeout(this.lapse);
   }
 
-  // A restarted coordinator takes a result however late, so only a worker that wants to exit gives up.
+  // Retries through an outage. A restarted coordinator accepts late results, so only draining ends that wait.
   private deliver<Reply>(request: () => Promise<Reply>): Promise<Reply> {
     const failedAt = new Set<number>();
     const isWanted = (): boolean => {
-      // What fails again and again while heartbeats get through is no outage, and would hold its job for ever.
+      // If a request keeps failing while heartbeats succeed, there is no outage, and retrying would block the job.
       failedAt.add(this.renewals);
       return this.isOpen && failedAt.size <= MAX_HEARTBEATS_FAILING && !(this.hasLapsed && this.isDraining());
     };
@@ -111,7 +111,7 @@ export class Link {
     return `${FLEET_PATH}/${this.grant.spec.id}/${action}`;
   }
 
-  // Counted from the sending, so that it never lasts longer here than at the coordinator.
+  // The lease counts from when the heartbeat was sent, so that it never expires later here than at the coordinator.
   private renewFrom(sentAt: number): void {
     const { leaseMs } = this.grant;
     const lapse = (): void => {

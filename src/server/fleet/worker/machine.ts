@@ -18,17 +18,17 @@ const CLAIM_MS = 5000;
 
 interface MachineParts {
   connection: Connection;
-  /** This worker's own folder. */
+  /** This remote worker's folder for caches and workspaces. */
   folder: string;
   relayUrl: string;
-  /** What tasks get. */
+  /** The tasks' environment. */
   env: Environment;
   tell(news: string): void;
 }
 
-/** Claims the attempts that are delivered to this worker, and runs them. */
+/** Claims the attempts that are delivered to this remote worker, and runs them. */
 export class Machine {
-  /** Once set, nothing waits out an outage for longer than its lease. */
+  /** Set during shutdown. From then on, no request is retried for longer than its attempt's lease. */
   isDraining = false;
   private readonly executor: Executor;
   private readonly caches = new Map<string, Cache>();
@@ -37,7 +37,7 @@ export class Machine {
   private haltReason?: string;
 
   constructor(private readonly parts: MachineParts) {
-    // A checkout's path means nothing here: each attempt is given its store as it is claimed.
+    // A checkout's path is on the coordinator's machine, so the store is looked up in a map that `run` fills.
     this.executor = new Executor(
       parts.folder,
       parts.relayUrl,
@@ -45,7 +45,7 @@ export class Machine {
     );
   }
 
-  /** Runs an attempt unless another worker has it. It fails only if the coordinator refuses this worker. */
+  /** Claims and runs an attempt, unless another remote worker has it. Throws if the claim is refused with an error. */
   async take(attemptId: string): Promise<void> {
     const holder = `${hostname()}:${process.pid} ${newId()}`;
     const options = { body: { holder, version }, timeoutMs: CLAIM_MS };
@@ -57,7 +57,7 @@ export class Machine {
     if (grant) await this.run(grant, holder);
   }
 
-  /** Stops every attempt, now and from now on. Each ends as lost, with the changes that it has made. */
+  /** Stops all current and future attempts. Each ends as `worker_lost`, with its changes so far. */
   halt(reason: string): void {
     this.haltReason = reason;
     for (const link of this.links) link.abandon(reason);

@@ -2,14 +2,14 @@ import type { AttemptOutcome } from '../../../contract/dispatcher';
 import type { Message } from '../protocol';
 import type { Link } from './link';
 
-// Each of these keeps a report under the API's 1 MiB, even where JSON writes a character as six.
+// These limits keep a report under the API's 1 MiB, even if JSON escapes every character as six.
 const BATCH_BYTES = 256 * 1024;
 const LOG_PIECES = /.{1,32768}/gsu;
 const MAX_REFUSED = 30;
 const MAX_CONFLICTS = 100;
 const MAX_STRUCTURED_BYTES = 400 * 1024;
 
-/** An attempt's messages on their way to the coordinator: in order, numbered, one request at a time. */
+/** Sends an attempt's messages to the coordinator: in order, numbered, one request at a time. */
 export class Outbox {
   private readonly waiting: Message[] = [];
   private offset = 0;
@@ -24,7 +24,7 @@ export class Outbox {
     this.sending ??= this.flush();
   }
 
-  /** Sends the outcome after all else. It fails if anything could not be delivered. */
+  /** Sends the outcome after all messages. Throws if any of them could not be delivered. */
   async finish(outcome: AttemptOutcome): Promise<void> {
     await this.sending;
     if (this.fault) throw this.fault;
@@ -35,7 +35,7 @@ export class Outbox {
 
   private async flush(): Promise<void> {
     try {
-      // What is pushed in one go travels in one request.
+      // Yields first, so that messages pushed in the same tick share one request.
       await Promise.resolve();
       while (this.waiting.length > 0) {
         const messages = this.waiting.splice(0, this.batchLength());

@@ -13,8 +13,8 @@ const PASSED_HEADERS = ['x-api-key', 'idempotency-key', 'last-event-id', 'origin
 const BAD_GATEWAY = 502;
 
 /**
- * Serves the API to this machine's tasks on loopback, and gives its URL. It holds a request through an outage, in
- * which an agent's hook would otherwise refuse its calls, and a waiting `delegate` fail. It adds no key of its own.
+ * Starts a loopback proxy to the API for this machine's tasks, and returns its URL. It retries through an outage,
+ * during which a worker's hook would otherwise deny calls and a waiting `delegate` would fail. It adds no API key.
  */
 export function startRelay(apiUrl: string): Promise<string> {
   const connection = new Connection({ apiUrl, maxRetries: 0 });
@@ -34,19 +34,19 @@ async function forward(connection: Connection, request: IncomingMessage, respons
   const headers = Object.fromEntries(
     PASSED_HEADERS.flatMap((name) => (given[name] ? [[name, String(given[name])]] : [])),
   );
-  // Sent again, a submission must still make one job.
+  // A retried submission must not create a second job.
   headers['idempotency-key'] ??= newId();
   const options = { headers, body: await bodyOf(request), signal: left.signal, timeoutMs: TRANSFER_MS };
   const pass = (reply: IncomingMessage): Promise<void> =>
     pipeline(reply, response.writeHead(reply.statusCode ?? BAD_GATEWAY, reply.headers));
-  // The attempt's lease bounds this: when it lapses, the caller is ended.
+  // The retries need no limit: when the attempt's lease expires, the calling process is ended.
   await persist(
     () => connection.stream(method, url, options, pass).catch(failIfAnswered),
     () => !response.headersSent,
   );
 }
 
-// The coordinator's own error would be the same on every try.
+// An internal error of the coordinator would recur, so it is rethrown as a plain Error, which is not retried.
 function failIfAnswered(error: unknown): never {
   const isOwn = error instanceof OrchestratorError && error.code === 'internal';
   throw isOwn ? new Error(error.message) : error;
@@ -56,7 +56,7 @@ async function bodyOf(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   for await (const chunk of request) {
-    // Just past the limit, so that the refusal is the API's.
+    // Keeps just over the limit, so that memory is bounded and the API still refuses the body as too large.
     if (bytes <= MAX_BODY_BYTES) chunks.push(chunk);
     bytes += chunk.length;
   }
