@@ -12,7 +12,7 @@ export interface ThreadData {
   options: ClientOptions;
   port: MessagePort;
   /** One shared number. The thread sets it to 1 when it has started, and after each reply. */
-  bell: Int32Array;
+  replyFlag: Int32Array;
 }
 
 const START_MS = 30_000;
@@ -23,20 +23,20 @@ const threads = (): typeof import('node:worker_threads') => process.getBuiltinMo
 /** A blocking client for scripts. It runs the asynchronous client on another thread, and waits for each reply. */
 export class RecursiveOrchestratorSyncClient {
   readonly #channel = new (threads().MessageChannel)();
-  readonly #bell = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  readonly #replyFlag = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   #thread?: Worker;
 
   constructor(options: ClientOptions) {
     // Validates the options on this thread, where the caller can catch the error.
     new RecursiveOrchestratorClient(options).close();
-    const workerData: ThreadData = { options, port: this.#channel.port2, bell: this.#bell };
+    const workerData: ThreadData = { options, port: this.#channel.port2, replyFlag: this.#replyFlag };
     this.#thread = new (threads().Worker)(bundlePath('sync-thread.cjs'), {
       workerData,
       transferList: [workerData.port],
       execArgv: [],
     });
     this.#thread.unref();
-    if (Atomics.wait(this.#bell, 0, 0, START_MS) === 'timed-out')
+    if (Atomics.wait(this.#replyFlag, 0, 0, START_MS) === 'timed-out')
       throw new OrchestratorError('timeout', "the client's thread did not start");
   }
 
@@ -59,9 +59,9 @@ export class RecursiveOrchestratorSyncClient {
 
   #call(call: SyncCall): unknown {
     if (!this.#thread) throw new OrchestratorError('cancelled', 'the client is closed');
-    Atomics.store(this.#bell, 0, 0);
+    Atomics.store(this.#replyFlag, 0, 0);
     this.#channel.port1.postMessage(call);
-    while (Atomics.load(this.#bell, 0) === 0) Atomics.wait(this.#bell, 0, 0);
+    while (Atomics.load(this.#replyFlag, 0) === 0) Atomics.wait(this.#replyFlag, 0, 0);
     const reply: SyncReply = threads().receiveMessageOnPort(this.#channel.port1)?.message;
     if ('error' in reply) throw new OrchestratorError(reply.error.code, reply.error.message, reply.error.status);
     return reply.value;

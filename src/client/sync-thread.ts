@@ -3,12 +3,12 @@ import { workerData } from 'node:worker_threads';
 import { RecursiveOrchestratorClient } from './client';
 import type { SyncCall, SyncReply, ThreadData } from './sync-client';
 
-const { options, port, bell }: ThreadData = workerData;
+const { options, port, replyFlag }: ThreadData = workerData;
 const client = new RecursiveOrchestratorClient(options);
 
-function ring(): void {
-  Atomics.store(bell, 0, 1);
-  Atomics.notify(bell, 0);
+function wakeCaller(): void {
+  Atomics.store(replyFlag, 0, 1);
+  Atomics.notify(replyFlag, 0);
 }
 
 port.on('message', async (call: SyncCall) => {
@@ -19,6 +19,6 @@ port.on('message', async (call: SyncCall) => {
     ({ code = 'invalid_request', message, status }) => ({ error: { code, message, status } }),
   );
   port.postMessage(reply);
-  ring();
+  wakeCaller();
 });
-ring();
+wakeCaller();

@@ -4,18 +4,18 @@ import { CODES } from './codes';
 const code = z.enum(CODES).nullable();
 const status = z.enum(['pending', 'running', 'completed', 'failed']);
 const time = z.iso.datetime();
-const unknownable = z.number().nullable().describe('null when an agent did not report it');
+const reportedNumber = z.number().nullable().describe('null when an agent did not report it');
 
 const usage = z
   .object({
     wall_seconds: z.number(),
     tasks: z.number(),
-    model_calls: unknownable,
-    tool_calls: unknownable,
+    model_calls: reportedNumber,
+    tool_calls: reportedNumber,
     output_bytes: z.number(),
-    input_tokens: unknownable,
-    output_tokens: unknownable,
-    cost_usd: unknownable,
+    input_tokens: reportedNumber,
+    output_tokens: reportedNumber,
+    cost_usd: reportedNumber,
     metered_cost_usd: z.number().describe('what counted toward the budget, estimates included'),
   })
   .meta({ id: 'Usage' });
@@ -136,5 +136,5 @@ export type TreeTask = z.infer<typeof treeTask>;
 export type JobTree = z.infer<typeof jobTreeSchema>;
 export type JobLogs = z.infer<typeof logsSchema>;
 export type JobChanges = z.infer<typeof changesSchema>;
-export type Applied = z.infer<typeof appliedSchema>;
+export type ApplyReply = z.infer<typeof appliedSchema>;
 export type Pruned = z.infer<typeof prunedSchema>;

@@ -21,7 +21,7 @@ function optionalIn(range: Pick<Limit, 'min' | 'max' | 'isFractional'>): z.ZodOp
 }
 
 const text = z.string().regex(/^[^\0]*$/, 'expected text without a NUL character');
-const filled = text.regex(/\S/, 'expected some text');
+const nonBlank = text.regex(/\S/, 'expected some text');
 const taskId = z.preprocess(
   (id: string | number) => (typeof id === 'number' ? String(id) : id),
   z
@@ -43,8 +43,8 @@ export const taskFields = {
 
 const plainTask = z.strictObject({
   ...taskFields,
-  prompt: filled.optional(),
-  run: filled.optional(),
+  prompt: nonBlank.optional(),
+  run: nonBlank.optional(),
   timeout_seconds: optionalIn({ min: 0.001, max: MAX_SECONDS, isFractional: true }),
   agent: z.enum(HOST_NAMES).optional(),
   model: model.optional(),
@@ -71,7 +71,7 @@ const configSchema = z.strictObject({
   current_depth: optionalIn({ min: 0, max: MAX_DEPTH }),
   parent_job_id: z.string().nullish(),
   enable_ai_analysis: z.boolean().optional(),
-  cwd: filled.optional(),
+  cwd: nonBlank.optional(),
   in_place: z.boolean().optional(),
   read_only: z.boolean().optional(),
   agent: z.enum(HOST_NAMES).optional(),

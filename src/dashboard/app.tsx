@@ -5,7 +5,7 @@ import { Tick, usePulse } from './shared/live';
 import { Empty } from './shared/parts';
 import { linkTo, usePlace } from './shared/place';
 
-const LINK_WORDS = { live: 'Live', lost: 'Offline', locked: 'Locked' };
+const CONNECTION_LABELS = { live: 'Live', lost: 'Offline', locked: 'Locked' };
 
 export function App(): JSX.Element {
   const { link, tick } = usePulse();
@@ -25,7 +25,7 @@ export function App(): JSX.Element {
             Sessions
           </a>
         </nav>
-        <output class={`link ${link}`}>{LINK_WORDS[link]}</output>
+        <output class={`link ${link}`}>{CONNECTION_LABELS[link]}</output>
       </header>
       {link === 'lost' && (
         <p class="banner" role="alert">

@@ -40,7 +40,7 @@ function show({ json }: { json?: boolean }): void {
   const project = projectHere();
   const { settings: loaded, sources, untrusted, ruleOrigins } = settingsOf(project);
   const starts = ruleStarts(project, loaded, ruleOrigins);
-  const settings = withoutKey(loaded);
+  const settings = withKeyMasked(loaded);
   const files = Object.fromEntries(LAYERS.map((layer) => [layer, layerFile(layer, project, process.env)]));
   const sourceOf = (key: string): string => sources.get(key)?.join(' + ') ?? 'default';
   const keys = [...SETTING_SCHEMAS.keys()];
@@ -80,7 +80,7 @@ function ruleStarts(
 
 function get(key: string, { json }: { json?: boolean }): void {
   if (!isGroup(key)) schemaOf(key);
-  const value = valueAt(withoutKey(settingsOf(projectHere()).settings), ...key.split('.'));
+  const value = valueAt(withKeyMasked(settingsOf(projectHere()).settings), ...key.split('.'));
   print(typeof value === 'string' && !json ? plainText(value) : shown(value));
 }
 
@@ -105,13 +105,13 @@ function printChange(key: string, file: string, layer: Layer, project: Project):
 
 function reset(key: string | undefined, flags: LayerFlags): void {
   if (key !== undefined && !isGroup(key)) schemaOf(key);
-  const isMeant = (name: string): boolean => (key ? name === key || name.startsWith(`${key}.`) : name !== 'enabled');
-  const removals = Object.fromEntries([...SETTING_SCHEMAS.keys()].filter(isMeant).map((name) => [name, undefined]));
+  const isSelected = (name: string): boolean => (key ? name === key || name.startsWith(`${key}.`) : name !== 'enabled');
+  const removals = Object.fromEntries([...SETTING_SCHEMAS.keys()].filter(isSelected).map((name) => [name, undefined]));
   const file = writeSettings(layerOf(flags), projectToChange(), process.env, removals);
   print(plainText(`Reset ${key ?? 'the settings'} in ${file}`));
 }
 
-function withoutKey(settings: Settings): Settings {
+function withKeyMasked(settings: Settings): Settings {
   return { ...settings, orchestrator_api_key: settings.orchestrator_api_key && MASK };
 }
 

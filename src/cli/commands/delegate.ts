@@ -72,11 +72,11 @@ async function delegate(typed: string, options: DelegateOptions, command: Comman
   if (!options.inPlace && !options.readOnly && !isInJob()) warnOfMissingSetup();
   const { idempotencyKey } = options;
   const starting = api.submitJob(request, { tasks, config, env: api.origin.env, idempotencyKey });
-  if (!isInJob()) void starting.then(noteApproval, () => undefined);
+  if (!isInJob()) void starting.then(recordApproval, () => undefined);
   await followJob(api, starting, { ...options, ownsJob: true });
 }
 
-function noteApproval(): void {
+function recordApproval(): void {
   try {
     countApprovedDelegation(projectHere(), process.env);
   } catch (error) {

@@ -4,7 +4,7 @@ import type { Check } from '../../insight/doctor/check';
 import { type Diagnosis, diagnose } from '../../insight/doctor/doctor';
 import { jsonOption } from '../shared/arguments';
 import { projectHere } from '../shared/here';
-import { figure, printWrapped } from '../terminal/layout';
+import { formatCount, printWrapped } from '../terminal/layout';
 import { colours, printJson } from '../terminal/output';
 
 interface DoctorOptions {
@@ -41,7 +41,7 @@ function printDiagnosis({ checks, repairs, unknown_tools }: Diagnosis): void {
     if (fix) printWrapped(plainText(`Fix: ${fix}`), UNDER_MARK);
   }
   if (unknown_tools.length > 0) {
-    const tools = unknown_tools.map(({ tool, calls }) => `${tool} (${figure(calls)})`).join(', ');
+    const tools = unknown_tools.map(({ tool, calls }) => `${tool} (${formatCount(calls)})`).join(', ');
     printWrapped(
       plainText(`unknown tools, which pass unless rules.lookup or rules.block names them: ${tools}`),
       'note  ',

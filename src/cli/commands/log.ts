@@ -70,7 +70,10 @@ function entryPrinter(): (entry: LogEntry) => void {
     if (heading !== lastHeading) printWrapped(colours.bold(heading));
     lastHeading = heading;
     const outcome = OUTCOME_COLOURS[entry.outcome](entry.outcome.padEnd(OUTCOME_WIDTH));
-    printWrapped(`${plainText(entry.summary)}  ${colours.dim(`(${plainText(whyOf(entry))})`)}`, `${time} ${outcome} `);
+    printWrapped(
+      `${plainText(entry.summary)}  ${colours.dim(`(${plainText(reasonText(entry))})`)}`,
+      `${time} ${outcome} `,
+    );
     if (!entry.breaker_causes) return;
     printWrapped(
       plainText(`breaker opened by: ${entry.breaker_causes.join('; ')}`),
@@ -79,7 +82,7 @@ function entryPrinter(): (entry: LogEntry) => void {
   };
 }
 
-function whyOf(entry: LogEntry): string {
+function reasonText(entry: LogEntry): string {
   const { violation, outcome, count } = entry;
   const isCounted = violation && violation !== 'breaker' && outcome !== 'advise';
   return isCounted ? `${reasonFor(entry)}; violation ${count}` : reasonFor(entry);

@@ -9,7 +9,7 @@ import { projectTranscripts, transcriptsFolder, transcriptsIn } from '../../host
 import { Replay } from '../../insight/replay/replay';
 import { jsonOption, levelOption } from '../shared/arguments';
 import { projectHere, settingsOf } from '../shared/here';
-import { figure, printMostDenied, printTable, printWrapped } from '../terminal/layout';
+import { formatCount, printMostDenied, printTable, printWrapped } from '../terminal/layout';
 import { counted, print, printJson } from '../terminal/output';
 
 interface ReplayOptions {
@@ -70,9 +70,9 @@ function printReport({ tally, sessionCount }: Replay, level: Level): void {
   const { calls, classes, outcomes, breakers_opened, result_bytes } = tally.counts;
   const share = (part: number, whole: number): string => `${Math.round((100 * part) / (whole || 1))}%`;
   const rows = (counts: [string, number][]): string[][] =>
-    counts.map(([name, count]) => [name, figure(count), share(count, calls)]);
+    counts.map(([name, count]) => [name, formatCount(count), share(count, calls)]);
   printWrapped(
-    `${counted(calls, 'call', figure)} of the main agent in ${counted(sessionCount, 'session', figure)}, at level ${level}.`,
+    `${counted(calls, 'call', formatCount)} of the main agent in ${counted(sessionCount, 'session', formatCount)}, at level ${level}.`,
   );
   print('');
   printTable(['Class', 'Calls', 'Share'], rows(Object.entries(classes)));
@@ -81,11 +81,11 @@ function printReport({ tally, sessionCount }: Replay, level: Level): void {
   printMostDenied(tally.mostDenied());
   print('');
   const { kept_out, total } = result_bytes;
-  printWrapped(`The breaker would have opened ${counted(breakers_opened, 'time', figure)}.`);
+  printWrapped(`The breaker would have opened ${counted(breakers_opened, 'time', formatCount)}.`);
   printWrapped(
     `${prettyBytes(kept_out)} of ${prettyBytes(total)} of tool results (${share(kept_out, total)}) would have stayed out of the main context.`,
   );
   const { unreadable } = tally.skippedLines;
-  if (unreadable > 0) printWrapped(`${counted(unreadable, 'line', figure)} could not be read.`);
+  if (unreadable > 0) printWrapped(`${counted(unreadable, 'line', formatCount)} could not be read.`);
   printWrapped(ESTIMATE);
 }

@@ -4,7 +4,7 @@ import type { Counts } from '../../hook/history/tallies';
 import { NO_STATS, statsOf } from '../../insight/stats';
 import { jsonOption, numberOption } from '../shared/arguments';
 import { projectHere } from '../shared/here';
-import { figure, printMostDenied, printTable, printWrapped } from '../terminal/layout';
+import { formatCount, printMostDenied, printTable, printWrapped } from '../terminal/layout';
 import { printJson } from '../terminal/output';
 
 const DAYS_KEPT = 30;
@@ -34,7 +34,7 @@ function printStats({ days, json }: { days: number; json?: boolean }): void {
       ['Day', ...COLUMNS.map(([title]) => title)],
       [...stats.days, { date: 'Total', ...stats.totals }].map((day) => [
         day.date,
-        ...COLUMNS.map(([, key]) => figure(day[key])),
+        ...COLUMNS.map(([, key]) => formatCount(day[key])),
       ]),
     );
     printMostDenied(stats.most_denied);

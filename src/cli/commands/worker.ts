@@ -23,7 +23,7 @@ export function define(command: Command): void {
 }
 
 async function work({ queue, api, concurrency }: Flags): Promise<void> {
-  const tell = (news: string): void => print(plainText(news));
-  await servers().work({ queueUrl: queue, apiUrl: api, key: () => keyFor(api), concurrency, env: process.env, tell });
+  const log = (message: string): void => print(plainText(message));
+  await servers().work({ queueUrl: queue, apiUrl: api, key: () => keyFor(api), concurrency, env: process.env, log });
   process.exit(0);
 }

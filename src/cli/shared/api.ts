@@ -3,7 +3,7 @@ import type { RequestOptions } from '../../client/connection';
 import { UserError } from '../../common/errors';
 import { API_PREFIX, isApiUrl, URL_ERROR } from '../../config/api-access';
 import { loadSettings } from '../../config/layers';
-import type { Applied } from '../../contract/job-schemas';
+import type { ApplyReply } from '../../contract/job-schemas';
 import { MARKER_VARIABLE } from '../../contract/marker';
 import type { Which } from '../../jobs/engine/changes/changes';
 import { isLoopback } from '../../server/coordinator/listen';
@@ -42,7 +42,7 @@ export class JobsApi extends RecursiveOrchestratorClient {
     );
   }
 
-  apply(id: string, which: Which = {}): Promise<Applied> {
+  apply(id: string, which: Which = {}): Promise<ApplyReply> {
     return this.post(jobPath(id, 'apply'), { ...which, env: this.origin.env });
   }
 }

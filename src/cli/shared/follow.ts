@@ -29,15 +29,15 @@ export async function followJob(api: JobsApi, starting: Promise<string>, options
   const drawing = process.stderr.isTTY && !options.json ? drawLive(api, id, waiting.signal) : undefined;
   const ended = await waitAcrossRestarts(api, id).finally(() => waiting.abort());
   await drawing;
-  const { job, afterword } = options.apply ? await applied(api, ended) : { job: ended, afterword: undefined };
+  const { job, applyNote } = options.apply ? await applyChanges(api, ended) : { job: ended, applyNote: undefined };
   if (options.json) printJson(job);
-  else print(shortResult(job, afterword));
+  else print(shortResult(job, applyNote));
   if (job.status !== 'completed') process.exitCode ??= 1;
 }
 
 // The handlers are installed before the job's id is known, so that an early Ctrl-C leaves no job running.
 function handleSignals(api: JobsApi, starting: Promise<string>, { ownsJob }: FollowOptions): void {
-  const leave = async (signal: keyof typeof EXIT_ON): Promise<never> => {
+  const stopWaiting = async (signal: keyof typeof EXIT_ON): Promise<never> => {
     const id = await starting;
     process.stderr.write(`Job ${id} goes on. Wait for it with: orchestrator jobs wait ${id}\n`);
     process.exit(EXIT_ON[signal]);
@@ -47,8 +47,8 @@ function handleSignals(api: JobsApi, starting: Promise<string>, { ownsJob }: Fol
     return api.cancelJob(await starting);
   };
   // Errors are ignored here, because `followJob` runs into the same ones and reports them.
-  process.once('SIGTERM', () => leave('SIGTERM').catch(() => undefined));
-  process.once('SIGINT', () => (ownsJob ? cancel() : leave('SIGINT')).catch(() => undefined));
+  process.once('SIGTERM', () => stopWaiting('SIGTERM').catch(() => undefined));
+  process.once('SIGINT', () => (ownsJob ? cancel() : stopWaiting('SIGINT')).catch(() => undefined));
 }
 
 // If the coordinator crashes, reconnecting starts a new one, which reads the job's ending from the ledger.
@@ -61,14 +61,14 @@ async function waitAcrossRestarts(api: JobsApi, id: string, reconnects = 0): Pro
   }
 }
 
-async function applied(api: JobsApi, job: JobResults): Promise<{ job: JobResults; afterword?: string }> {
+async function applyChanges(api: JobsApi, job: JobResults): Promise<{ job: JobResults; applyNote?: string }> {
   // Inside a job there is nothing to apply: a child job's changes are merged into its parent's workspace.
   if (job.status !== 'completed' || !job.changes || isInJob()) return { job };
   try {
     const { files } = await api.apply(job.job_id);
     return {
       job: await api.getResults(job.job_id),
-      afterword: `Applied ${counted(files.length, 'file')} to your tree.`,
+      applyNote: `Applied ${counted(files.length, 'file')} to your tree.`,
     };
   } catch (error) {
     process.exitCode = 1;

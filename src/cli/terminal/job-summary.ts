@@ -10,14 +10,14 @@ const MAX_LINE = 300;
 const SHOWN_TASKS = 10;
 
 /** A job's result in at most 2,000 characters, for an agent's context. It ends with the command that shows all. */
-export function shortResult(job: JobResults, afterword = ''): string {
+export function shortResult(job: JobResults, applyNote = ''): string {
   const { tasks } = job.results;
   // When not all tasks fit, the failed ones come first.
   const shown = tasks.length > SHOWN_TASKS ? tasks.toSorted((a, b) => Number(a.success) - Number(b.success)) : tasks;
   const opening = [truncate(noteOf(job), MAX_NOTE), headline(job)];
   const closing = [
     tasks.length > SHOWN_TASKS ? `…and ${tasks.length - SHOWN_TASKS} more tasks.` : '',
-    `${footer(job, afterword)} In full: orchestrator jobs show ${job.job_id}`,
+    `${footer(job, applyNote)} In full: orchestrator jobs show ${job.job_id}`,
   ];
   const room = MAX_SUMMARY - [...opening, ...closing].join('\n').length;
   return [...opening, ...shareRoom(shown.slice(0, SHOWN_TASKS), room), ...closing].filter(Boolean).join('\n');
@@ -29,8 +29,8 @@ export function fullResult(job: JobResults): string {
   return [noteOf(job), headline(job), ...tasks, footer(job)].filter(Boolean).join('\n');
 }
 
-function footer(job: JobResults, afterword = ''): string {
-  const changes = oneLine(afterword, MAX_LINE) || changesLine(job);
+function footer(job: JobResults, applyNote = ''): string {
+  const changes = oneLine(applyNote, MAX_LINE) || changesLine(job);
   return [changes, ...earlierJobsLines(job), `Used ${usageText(job.usage)}.`].filter(Boolean).join('\n');
 }
 

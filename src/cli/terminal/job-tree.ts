@@ -53,10 +53,10 @@ export function drawMermaid(tree: JobTree): string {
 }
 
 function jobNode(job: JobTree): Node {
-  const unplaced = new Map(job.children.map((child) => [child.job_id, jobNode(child)]));
+  const withoutTask = new Map(job.children.map((child) => [child.job_id, jobNode(child)]));
   const taskNode = (task: TreeTask): Node => {
-    const children = task.child_job_ids.flatMap((id) => unplaced.get(id) ?? []);
-    for (const id of task.child_job_ids) unplaced.delete(id);
+    const children = task.child_job_ids.flatMap((id) => withoutTask.get(id) ?? []);
+    for (const id of task.child_job_ids) withoutTask.delete(id);
     const attempts = task.attempts.length > 1 ? ` (attempt ${task.attempts.length})` : '';
     return { label: task.id + attempts, title: task.title, state: task, children };
   };
@@ -65,6 +65,6 @@ function jobNode(job: JobTree): Node {
     label: `${job.level} ${job.job_id}`,
     title: job.title,
     state: job,
-    children: [...tasks, ...unplaced.values()],
+    children: [...tasks, ...withoutTask.values()],
   };
 }

@@ -40,14 +40,14 @@ export function printTable(header: string[], rows: string[][]): void {
 export function printMostDenied(denials: DeniedCalls[]): void {
   const [most] = denials;
   if (!most) return;
-  const width = figure(most.count).length + 2;
+  const width = formatCount(most.count).length + 2;
   print('');
   printWrapped(colours.bold('Most often denied'));
   for (const { count, example, reason, allow_rule } of denials) {
     const remedy = allow_rule ? `allow with ${allow_rule}` : `${reason}; no rule allows it`;
     printWrapped(
       `${plainText(example)}  ${colours.dim(`(${plainText(remedy)})`)}`,
-      `${figure(count).padStart(width)}  `,
+      `${formatCount(count).padStart(width)}  `,
     );
   }
   if (denials.some(({ allow_rule }) => allow_rule))
@@ -55,6 +55,6 @@ export function printMostDenied(denials: DeniedCalls[]): void {
 }
 
 /** A count with thousands separators. */
-export function figure(count: number): string {
+export function formatCount(count: number): string {
   return count.toLocaleString('en');
 }

@@ -3,7 +3,7 @@ import prettyBytes from 'pretty-bytes';
 import type { JobTree } from '../../contract/job-schemas';
 import { dollars, duration, number } from '../shared/format';
 
-interface Use {
+interface BudgetUse {
   label: string;
   /** The used share of the limit, from 0 to 1. */
   share: number;
@@ -21,7 +21,7 @@ const MEASURES = [
 ] as const;
 const HIGH_SHARE = 0.8;
 
-function usesOf({ usage, budget }: JobTree): Use[] {
+function usesOf({ usage, budget }: JobTree): BudgetUse[] {
   return MEASURES.map(([name, label, format]) => {
     const known = usage[name];
     const metered = name === 'cost_usd' ? usage.metered_cost_usd : (known ?? 0);
@@ -60,7 +60,7 @@ export function NearestLimit({ job }: { job: JobTree }): JSX.Element {
   );
 }
 
-function Meter({ use: { label, share, used, limit } }: { use: Use }): JSX.Element {
+function Meter({ use: { label, share, used, limit } }: { use: BudgetUse }): JSX.Element {
   const level = share >= HIGH_SHARE ? 'high' : '';
   return <meter class={share >= 1 ? 'full' : level} value={share} aria-label={label} title={`${used} of ${limit}`} />;
 }

@@ -3,7 +3,7 @@ import { useContext, useState } from 'preact/hooks';
 import { plainText } from '../../common/text/plain';
 import type { JobTree, TreeTask } from '../../contract/job-schemas';
 import { path } from '../shared/api';
-import { count, dollars, duration, headline, moment } from '../shared/format';
+import { clockTime, count, dollars, duration, headline } from '../shared/format';
 import { Tick } from '../shared/live';
 import { Choice, Empty, Facts } from '../shared/parts';
 import { Budget } from './budget';
@@ -63,7 +63,7 @@ function TaskDetails({ job, task }: { job: JobTree; task: TreeTask }): JSX.Eleme
       <fieldset class="attempts" aria-label="Attempts">
         {task.attempts.map((each) => (
           <button key={each.id} type="button" aria-pressed={each === attempt} onClick={() => choose(each.number)}>
-            <AttemptFace attempt={each} told={task.message} />
+            <AttemptFace attempt={each} taskMessage={task.message} />
           </button>
         ))}
       </fieldset>
@@ -81,7 +81,7 @@ function TaskDetails({ job, task }: { job: JobTree; task: TreeTask }): JSX.Eleme
   );
 }
 
-function AttemptFace({ attempt, told }: { attempt: Attempt; told: string | null }): JSX.Element {
+function AttemptFace({ attempt, taskMessage }: { attempt: Attempt; taskMessage: string | null }): JSX.Element {
   const { number, code, message, started_at, usage } = attempt;
   const ended = code === 'ok' ? 'completed' : 'failed';
   const state: State = { code, status: code ? ended : 'running' };
@@ -93,8 +93,10 @@ function AttemptFace({ attempt, told }: { attempt: Attempt; told: string | null 
         <b>Attempt {number}</b>
         <StateBadge of={state} />
       </span>
-      <Facts of={[moment(started_at), duration(wall_seconds), !!tool_calls && count(tool_calls, 'tool call'), cost]} />
-      {message && message !== told && <Facts of={[message]} />}
+      <Facts
+        of={[clockTime(started_at), duration(wall_seconds), !!tool_calls && count(tool_calls, 'tool call'), cost]}
+      />
+      {message && message !== taskMessage && <Facts of={[message]} />}
     </>
   );
 }

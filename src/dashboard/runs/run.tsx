@@ -3,7 +3,7 @@ import { useContext, useMemo, useState } from 'preact/hooks';
 import { plainText } from '../../common/text/plain';
 import type { JobSummary, JobTree } from '../../contract/job-schemas';
 import { path } from '../shared/api';
-import { count, folderName, headline, moment } from '../shared/format';
+import { clockTime, count, folderName, headline } from '../shared/format';
 import { Tick, useResource } from '../shared/live';
 import { Empty, Facts, Waiting } from '../shared/parts';
 import { linkTo, type Place } from '../shared/place';
@@ -48,15 +48,15 @@ export function Run({ id, place, listed }: { id: string; place: Place; listed?: 
 function Heading({ job, onSearch }: { job: JobTree; onSearch(text: string): void }): JSX.Element {
   const { job_id, code, message, changes, cwd, created_at } = job;
   const changed = changes?.count ? `${count(changes.count, 'file')} changed` : '';
-  const fate = changes?.applied ? 'applied' : changes?.discarded && 'discarded';
-  const isUnapplied = code === 'ok' && changed !== '' && !fate;
+  const appliedOrDiscarded = changes?.applied ? 'applied' : changes?.discarded && 'discarded';
+  const isUnapplied = code === 'ok' && changed !== '' && !appliedOrDiscarded;
   return (
     <header class="heading">
       <div>
         <h1>{headline(job)}</h1>
         <p>
           <StateBadge of={job} />
-          <Facts of={[job_id, folderName(cwd), moment(created_at), changed, fate]} />
+          <Facts of={[job_id, folderName(cwd), clockTime(created_at), changed, appliedOrDiscarded]} />
           {isUnapplied && <code class="command">orchestrator jobs apply {job_id}</code>}
         </p>
         {message && <p class="message">{plainText(message)}</p>}

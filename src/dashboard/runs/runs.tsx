@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { JobList, JobSummary } from '../../contract/job-schemas';
-import { folderName, headline, moment } from '../shared/format';
+import { clockTime, folderName, headline } from '../shared/format';
 import { usePaged } from '../shared/live';
 import { Empty, Facts, Pager, Waiting } from '../shared/parts';
 import { type Place, useRedirect } from '../shared/place';
@@ -36,7 +36,7 @@ function entryOf(job: JobSummary): Entry {
     <>
       <StateIcon of={job} />
       <span class="title">{headline(job)}</span>
-      <Facts of={[stateText(job), folderName(job.cwd), moment(job.created_at)]} />
+      <Facts of={[stateText(job), folderName(job.cwd), clockTime(job.created_at)]} />
     </>
   );
   return { id: job.job_id, place: { run: job.job_id }, content };

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { plainText } from '../../common/text/plain';
 import type { Decisions, SessionDecision } from '../../contract/session-schemas';
 import { path } from '../shared/api';
-import { count, folderName, moment } from '../shared/format';
+import { clockTime, count, folderName } from '../shared/format';
 import { usePaged } from '../shared/live';
 import { Choice, Empty, Facts, Pager, Waiting } from '../shared/parts';
 import { kindOf, Timeline } from './timeline';
@@ -34,7 +34,7 @@ export function Session({ id }: { id: string }): JSX.Element {
         <div>
           <h1>{plainText(folderName(session.project))}</h1>
           <p>
-            <Facts of={[session.host, session.id, `last seen ${moment(session.last_seen)}`]} />
+            <Facts of={[session.host, session.id, `last seen ${clockTime(session.last_seen)}`]} />
           </p>
         </div>
         <Choice<Filter> label="Show" options={Object.keys(FILTERS) as Filter[]} value={filter} onChoose={setFilter} />
@@ -65,7 +65,7 @@ function Overview({ decisions, isPart }: { decisions: SessionDecision[]; isPart:
             key={decision.id}
             class={`${kindOf(decision)} ${decision.breaker_causes ? 'opener' : ''}`}
             style={{ '--share': decision.count / highest }}
-            title={plainText(`${moment(decision.at, '2-digit')} ${decision.summary}`)}
+            title={plainText(`${clockTime(decision.at, '2-digit')} ${decision.summary}`)}
           />
         ))}
       </div>

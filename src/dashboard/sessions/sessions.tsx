@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { plainText } from '../../common/text/plain';
 import type { SessionList, SessionSummary } from '../../contract/session-schemas';
-import { folderName, moment } from '../shared/format';
+import { clockTime, folderName } from '../shared/format';
 import { usePolled } from '../shared/live';
 import { Empty, Facts, Waiting } from '../shared/parts';
 import { useRedirect } from '../shared/place';
@@ -34,7 +34,7 @@ function entryOf({ id, host, project, last_seen }: SessionSummary): Entry {
   const content = (
     <>
       <span class="title">{plainText(folderName(project))}</span>
-      <Facts of={[host, id.slice(0, SHORT_ID), moment(last_seen)]} />
+      <Facts of={[host, id.slice(0, SHORT_ID), clockTime(last_seen)]} />
     </>
   );
   return { id, place: { session: id }, content };

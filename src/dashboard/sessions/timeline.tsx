@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { plainText } from '../../common/text/plain';
 import type { SessionDecision } from '../../contract/session-schemas';
 import { reasonFor } from '../../policy/reason';
-import { count, moment } from '../shared/format';
+import { clockTime, count } from '../shared/format';
 import { Facts, Scroller } from '../shared/parts';
 
 const KINDS = {
@@ -36,7 +36,7 @@ function Step({ decision }: { decision: SessionDecision }): JSX.Element {
   const live = violation && decision.count > 0 && count(decision.count, 'live violation');
   return (
     <li class={kindOf(decision)}>
-      <time dateTime={at}>{moment(at, '2-digit')}</time>
+      <time dateTime={at}>{clockTime(at, '2-digit')}</time>
       <div>
         <p>
           <span class="badge">{KINDS[kindOf(decision)]}</span> <code>{plainText(summary)}</code>

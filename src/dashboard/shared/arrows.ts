@@ -5,7 +5,7 @@ const DIRECTIONS: Record<string, [x: number, y: number]> = {
   ArrowDown: [0, 1],
 };
 // Sideways distance counts double, so that an element straight ahead wins over a nearer one off to the side.
-const ASIDE_WEIGHT = 2;
+const SIDEWAYS_WEIGHT = 2;
 
 /** Moves the focus among a container's `data-stop` elements with the arrow keys (by screen position), Home and End. */
 export function moveFocus(event: KeyboardEvent): void {
@@ -27,7 +27,7 @@ function nearest(from: HTMLElement, stops: HTMLElement[], [x, y]: [number, numbe
     const along = { 1: there.top - here.bottom, [-1]: here.top - there.bottom };
     const ahead = x ? across[x as 1 | -1] : along[y as 1 | -1];
     const aside = Math.max(0, ...Object.values(x ? along : across));
-    return ahead < -1 ? Number.POSITIVE_INFINITY : ahead + ASIDE_WEIGHT * aside;
+    return ahead < -1 ? Number.POSITIVE_INFINITY : ahead + SIDEWAYS_WEIGHT * aside;
   });
   const least = distances.reduce((a, b) => Math.min(a, b));
   return Number.isFinite(least) ? stops[distances.indexOf(least)] : undefined;

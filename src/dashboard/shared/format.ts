@@ -21,7 +21,7 @@ export function dollars(value: number): string {
 }
 
 /** The time of day, with the date unless it is today. */
-export function moment(time: string, second?: '2-digit'): string {
+export function clockTime(time: string, second?: '2-digit'): string {
   const date = new Date(time);
   const isToday = date.toDateString() === new Date().toDateString();
   const day = isToday ? {} : ({ month: 'short', day: 'numeric' } as const);

@@ -2,7 +2,7 @@ import { createContext } from 'preact';
 import { useContext, useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { hasKey, Refused, request } from './api';
 
-export type Link = 'live' | 'lost' | 'locked';
+export type ConnectionState = 'live' | 'lost' | 'locked';
 
 export interface Resource<Data> {
   data?: Data;
@@ -18,8 +18,8 @@ const UNAUTHORISED = 401;
 export const Tick = createContext(0);
 
 /** Keeps a pulse request open while the page is open. Returns the connection's state and the value for `Tick`. */
-export function usePulse(): { link: Link; tick: number } {
-  const [link, setLink] = useState<Link>(hasKey() ? 'live' : 'locked');
+export function usePulse(): { link: ConnectionState; tick: number } {
+  const [link, setLink] = useState<ConnectionState>(hasKey() ? 'live' : 'locked');
   const [tick, setTick] = useState(0);
   const beat = async (): Promise<void> => {
     const next = await pulse();
@@ -32,7 +32,7 @@ export function usePulse(): { link: Link; tick: number } {
   return { link, tick };
 }
 
-async function pulse(): Promise<Link> {
+async function pulse(): Promise<ConnectionState> {
   try {
     await (await request('/dashboard/pulse', { signal: AbortSignal.timeout(PULSE_TIMEOUT_MS) })).json();
     return 'live';
@@ -52,11 +52,11 @@ export function useResource<Data>(
 ): Resource<Data> {
   const tick = useContext(Tick);
   const [answer, setAnswer] = useState<Resource<Data> & { path?: string }>({});
-  const loader = useMemo(() => ({ left: new AbortController(), isBusy: false, isStale: false }), [path]);
+  const loader = useMemo(() => ({ controller: new AbortController(), isBusy: false, isStale: false }), [path]);
   const current = answer.path === path ? answer : {};
 
   const load = async (): Promise<void> => {
-    const { signal } = loader.left;
+    const { signal } = loader.controller;
     Object.assign(loader, { isBusy: true, isStale: false });
     try {
       const data = await read(await request(path, { signal }));
@@ -68,7 +68,7 @@ export function useResource<Data>(
     loader.isBusy = false;
   };
 
-  useEffect(() => () => loader.left.abort(), [loader]);
+  useEffect(() => () => loader.controller.abort(), [loader]);
   const wanted = version(current.data);
   useEffect(() => {
     loader.isStale = true;

@@ -72,9 +72,9 @@ const limitBody = bodyLimit({
 });
 
 async function inputOf(route: Route, http: Context): Promise<{ query: unknown; body: unknown }> {
-  const query = route.query && checked(route.query, http.req.query());
+  const query = route.query && parseOrRefuse(route.query, http.req.query());
   if (!route.body) return { query, body: undefined };
-  return { query, body: checked(route.body, parseBody(await textOf(http))) };
+  return { query, body: parseOrRefuse(route.body, parseBody(await textOf(http))) };
 }
 
 async function textOf(http: Context): Promise<string> {
@@ -104,7 +104,7 @@ function isDeeperThan(levels: number, value: unknown): boolean {
   return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
 }
 
-function checked(schema: z.ZodType, value: unknown): unknown {
+function parseOrRefuse(schema: z.ZodType, value: unknown): unknown {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   throw new Refusal('invalid_request', describeIssues(result.error));

@@ -10,7 +10,7 @@ const CHECK_MS = 500;
 // A pause before exiting, so that waiting callers receive their jobs' endings.
 const LAST_REPLIES_MS = 50;
 
-interface Watched {
+interface LifetimeOptions {
   engine: Engine;
   server: Server;
   /** The address file, which is written once the coordinator is `ready`. */
@@ -23,7 +23,7 @@ interface Watched {
  * Shuts the coordinator down on a signal, when its address file is deleted and, if it was started on demand, when it is
  * idle. Returns the function behind `Coordinator.retire`.
  */
-export function watchLifetime({ engine, server, file, ready, isOnDemand }: Watched): () => boolean {
+export function watchLifetime({ engine, server, file, ready, isOnDemand }: LifetimeOptions): () => boolean {
   let openRequests = 0;
   let lastBusy = performance.now();
   let isEnding = false;

@@ -6,11 +6,11 @@ import { startCoordinator } from './start';
 
 const [cwd = '/'] = process.argv.slice(2);
 startCoordinator({ port: 0, cwd, env: process.env, isOnDemand: true }).then(
-  (url) => tellStarter({ isUp: url !== undefined }),
-  (error) => tellStarter({ isUp: false, fault: messageOf(error) }),
+  (url) => reportStart({ isUp: url !== undefined }),
+  (error) => reportStart({ isUp: false, fault: messageOf(error) }),
 );
 
-function tellStarter(report: StartReport): void {
+function reportStart(report: StartReport): void {
   try {
     writeSync(1, `${JSON.stringify(report)}\n`);
   } catch {

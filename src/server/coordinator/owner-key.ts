@@ -15,7 +15,7 @@ export function keyFile(env: Environment): string {
 /** The key that the person chose, in the environment or their settings. */
 export function chosenKey(env: Environment, settings: Settings): string | undefined {
   return env.ORCHESTRATOR_API_KEY
-    ? checked(env.ORCHESTRATOR_API_KEY, 'ORCHESTRATOR_API_KEY')
+    ? validKey(env.ORCHESTRATOR_API_KEY, 'ORCHESTRATOR_API_KEY')
     : settings.orchestrator_api_key;
 }
 
@@ -23,13 +23,13 @@ export function chosenKey(env: Environment, settings: Settings): string | undefi
 export function storedKey(env: Environment): string {
   const file = keyFile(env);
   const stored = readTextFile(file);
-  if (stored !== undefined) return checked(stored, file);
+  if (stored !== undefined) return validKey(stored, file);
   const key = newKey();
   writeTextFile(file, `${key}\n`, { isPrivate: true });
   return key;
 }
 
-function checked(key: string, source: string): string {
+function validKey(key: string, source: string): string {
   if (KEY_SHAPE.test(key.trim())) return key.trim();
   throw new UserError(`${source}: ${KEY_ERROR}`);
 }

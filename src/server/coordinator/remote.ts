@@ -21,7 +21,7 @@ export interface LocalParts extends Pick<Services, 'ledger' | 'storeOf'> {
 export type JoinFleet = (local: LocalParts) => { dispatcher: Dispatcher; routes: Route[] };
 
 /** Derives workers' tokens from the owner key, so that they stay valid after a restart without being stored. */
-export function lastingTokens(ownerKey: string): Services['remote'] {
+export function restartSafeTokens(ownerKey: string): Services['remote'] {
   return { tokenOf: (marker) => KEY_PREFIX + createHmac('sha256', ownerKey).update(`token ${marker}`).digest('hex') };
 }
 

@@ -28,7 +28,7 @@ import { type Address, addressFile, proofOf } from './address';
 import { endOnFault, watchLifetime } from './lifetime';
 import { type Listening, listenForAll } from './listen';
 import { chosenKey, storedKey } from './owner-key';
-import { type JoinFleet, lastingTokens, refuseToAbandonRemoteWork, TRANSFER_MS } from './remote';
+import { type JoinFleet, refuseToAbandonRemoteWork, restartSafeTokens, TRANSFER_MS } from './remote';
 
 const KEEP_DAYS = 30;
 // How long to wait for the lock. `serve` waits long enough for a retiring coordinator to exit.
@@ -69,7 +69,7 @@ export async function startCoordinator(options: CoordinatorOptions): Promise<str
     ledger,
     storeOf,
     dispatcher: fleet?.dispatcher ?? executor,
-    remote: fleet && lastingTokens(ownerKey),
+    remote: fleet && restartSafeTokens(ownerKey),
     clock: systemClock,
     random: Math.random,
     appendLog: (runId, attemptId, text) => appendLog(folder, runId, attemptId, text),

@@ -46,8 +46,8 @@ export type Message = AttemptEvent | Answer;
 export type Heartbeat = z.infer<typeof heartbeatSchema>;
 export type Report = z.infer<typeof reportSchema>;
 
-/** The reply to a remote worker's first request. */
-export interface Welcome {
+/** The reply to the request with which a remote worker starts. */
+export interface HelloReply {
   /** Keeps this coordinator's queues apart from another's in the same Redis. */
   fleetId: string;
   /** A key that the coordinator has just set in Redis, if it could. Finding it shows that both use the same Redis. */
@@ -65,10 +65,10 @@ export interface Grant {
   sideFiles: SideFiles;
 }
 
+/** A request from the coordinator to a remote worker, sent in a heartbeat's reply and answered in a report. */
 export type Order = { id: string } & ({ type: 'snapshot' } | { type: 'absorb'; change: Change });
 
-/** The reply to a heartbeat. */
-export interface News {
+export interface HeartbeatReply {
   orders: Order[];
   stop: boolean;
   /** The attempt has ended, so the remote worker should send no more heartbeats. */

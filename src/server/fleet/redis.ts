@@ -38,15 +38,15 @@ export class QueueAddress {
   }
 
   /** Connects, or throws a `UserError`. After that it reconnects by itself, and logs each outage and recovery. */
-  async connect(options: RedisOptions, tell: (news: string) => void): Promise<QueueConnection> {
+  async connect(options: RedisOptions, log: (message: string) => void): Promise<QueueConnection> {
     const redis = await this.open(options).catch((error) => {
       throw this.fault(error);
     });
     const watch = (): unknown =>
       redis.once('reconnecting', () => {
-        tell(`the queue at ${this.shown} is down; running attempts go on, and others wait`);
+        log(`the queue at ${this.shown} is down; running attempts go on, and others wait`);
         redis.once('ready', () => {
-          tell('the queue is back');
+          log('the queue is back');
           watch();
         });
       });
@@ -86,7 +86,7 @@ export class QueueAddress {
   }
 
   /** A copy of `env` for tasks, without the variables that hold this URL or its password. */
-  hiddenFrom(env: Environment): Environment {
+  withoutCredentials(env: Environment): Environment {
     const { password } = this.#options;
     const inUrls = password ? [`:${password}@`, `:${new URL(this.#typed).password}@`, this.#typed] : [];
     const isSecret = (value = ''): boolean => value === password || inUrls.some((form) => value.includes(form));

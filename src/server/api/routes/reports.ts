@@ -126,13 +126,13 @@ async function waitFor(
   id: string,
   revision: number | undefined,
   seconds: number,
-  left: AbortSignal,
+  disconnected: AbortSignal,
 ): Promise<void> {
   const live = engine.jobs.get(id);
   if (!live || live.revision !== (revision ?? live.revision)) return;
   const over = new AbortController();
   const { signal } = over;
   const awaited = once(engine.changes, revision === undefined ? `ended ${id}` : id, { signal });
-  await Promise.race([awaited, delay(seconds * 1000, undefined, { signal }), once(left, 'abort', { signal })]);
+  await Promise.race([awaited, delay(seconds * 1000, undefined, { signal }), once(disconnected, 'abort', { signal })]);
   over.abort();
 }

@@ -18,19 +18,19 @@ export class Viewers {
   }
 
   newTicket(): string {
-    return this.tickets.keep(newSecret());
+    return this.tickets.add(newSecret());
   }
 
   /** Exchanges a ticket, which works only once, for a viewer's key. */
   redeem(ticket: string): string {
-    if (!this.tickets.take(ticket)) throw new Refusal('auth_failed', 'this link has been used, or has expired');
-    return this.keys.keep(newKey());
+    if (!this.tickets.consume(ticket)) throw new Refusal('auth_failed', 'this link has been used, or has expired');
+    return this.keys.add(newKey());
   }
 
   /** Whether `key` is a valid viewer's key. Each use postpones its expiry. */
   admit(key: string): boolean {
-    const isKnown = this.keys.take(key);
-    if (isKnown) this.keys.keep(key);
+    const isKnown = this.keys.consume(key);
+    if (isKnown) this.keys.add(key);
     return isKnown;
   }
 }
@@ -45,7 +45,7 @@ class Secrets {
     private readonly now: () => number,
   ) {}
 
-  keep(secret: string): string {
+  add(secret: string): string {
     for (const [digest, expiry] of this.expiries) {
       if (expiry > this.now()) break;
       this.expiries.delete(digest);
@@ -54,7 +54,7 @@ class Secrets {
     return secret;
   }
 
-  take(secret: string): boolean {
+  consume(secret: string): boolean {
     const digest = digestOf(secret);
     const expiry = this.expiries.get(digest) ?? 0;
     this.expiries.delete(digest);

@@ -8,7 +8,7 @@ import { newId } from '../../../contract/ids';
 import { readSideFiles } from '../../../jobs/workspace/bundle';
 import type { Repository } from '../../../jobs/workspace/repository';
 import type { LocalParts } from '../../coordinator/remote';
-import type { Grant, Welcome } from '../protocol';
+import type { Grant, HelloReply } from '../protocol';
 import { QUEUE_NAMES, type QueueAddress, type QueueConnection, queuePrefix } from '../redis';
 import { Offers } from './offers';
 import { RemoteAttempt } from './remote-attempt';
@@ -34,24 +34,27 @@ export class QueueDispatcher implements Dispatcher {
     private readonly queue: QueueParts,
     private readonly local: LocalParts,
   ) {
-    this.fleetId = fleetIdIn(local.folder);
+    this.fleetId = storedFleetId(local.folder);
     this.offers = QUEUE_NAMES.map(
-      (name) => new Offers(queue.redis, this.fleetId, name, (error) => this.tellOnce(error)),
+      (name) => new Offers(queue.redis, this.fleetId, name, (error) => this.logOnce(error)),
     );
   }
 
   /** Tells a new remote worker which queues to use, and sets a key by which it can check that it has the same Redis. */
-  async welcome(): Promise<Welcome> {
+  async welcome(): Promise<HelloReply> {
     const { fleetId } = this;
     const sign = `${queuePrefix(fleetId)}:sign-${newId()}`;
-    const isLeft = await this.queue.redis.set(sign, '', 'EX', SIGN_SECONDS).catch(() => false);
-    return { fleetId, sign: isLeft ? sign : undefined };
+    const isSet = await this.queue.redis.set(sign, '', 'EX', SIGN_SECONDS).catch(() => false);
+    return { fleetId, sign: isSet ? sign : undefined };
   }
 
   dispatch(spec: AttemptSpec, context: AttemptContext): RunningAttempt {
     const { id, place, depth } = spec;
     if (place.type === 'in-place') {
-      return this.local.executor.dispatch(spec, { ...context, env: this.queue.address.hiddenFrom(context.env) });
+      return this.local.executor.dispatch(spec, {
+        ...context,
+        env: this.queue.address.withoutCredentials(context.env),
+      });
     }
     const attempt = new RemoteAttempt({ ...spec, place }, context, this.local.ledger, this.queue.leaseMs);
     this.attempts.set(id, attempt);
@@ -95,7 +98,7 @@ export class QueueDispatcher implements Dispatcher {
   }
 
   // Logs errors such as a full or read-only Redis; the connection logs outages itself. `Offers` retries the offer.
-  private tellOnce(error: unknown): void {
+  private logOnce(error: unknown): void {
     const fault = this.queue.address.describe(error);
     if (this.queue.redis.status !== 'ready' || fault === this.lastFault) return;
     this.lastFault = fault;
@@ -103,7 +106,7 @@ export class QueueDispatcher implements Dispatcher {
   }
 }
 
-function fleetIdIn(folder: string): string {
+function storedFleetId(folder: string): string {
   const file = join(folder, 'fleet-id');
   const stored = readTextFile(file)?.trim();
   if (stored) return stored;

@@ -3,7 +3,7 @@ import type { AttemptContext, AttemptOutcome, RunningAttempt } from '../../../co
 import { newId } from '../../../contract/ids';
 import { AGENT_MEASURES } from '../../../jobs/engine/recovery/recovery';
 import type { Ledger } from '../../../jobs/ledger/ledger';
-import type { Answer, Heartbeat, News, Order, RemoteSpec, Report } from '../protocol';
+import type { Answer, Heartbeat, HeartbeatReply, Order, RemoteSpec, Report } from '../protocol';
 
 // A heartbeat's reply is delayed by at most this share of the lease, which leaves the rest to ride out an outage.
 const WAITING_SHARE = 0.2;
@@ -34,7 +34,7 @@ export class RemoteAttempt implements RunningAttempt {
     // After a restart of the coordinator, the ledger may show that the attempt is already claimed.
     const { holder, messagesSeen = 0 } = ledger.fleet.claimOf(spec.id) ?? {};
     this.messagesSeen = messagesSeen;
-    if (holder) this.hearFrom(holder);
+    if (holder) this.renewLease(holder);
     if (messagesSeen > 0) context.report({ type: 'started' });
     context.signal.addEventListener('abort', () => {
       if (this.holder) this.wakeHeartbeat?.();
@@ -43,42 +43,42 @@ export class RemoteAttempt implements RunningAttempt {
   }
 
   async snapshot(): Promise<Commit> {
-    const { commit } = await this.ask({ id: newId(), type: 'snapshot' });
+    const { commit } = await this.sendOrder({ id: newId(), type: 'snapshot' });
     if (!commit) throw new Error('the worker sent no snapshot');
     return commit;
   }
 
   async absorb(change: Change): Promise<string[]> {
-    return (await this.ask({ id: newId(), type: 'absorb', change })).conflicts ?? [];
+    return (await this.sendOrder({ id: newId(), type: 'absorb', change })).conflicts ?? [];
   }
 
   /** Tries to give the attempt to `holder`, and returns whether `holder` now has it. */
   claim(holder: string): boolean {
     const hasWon = this.settle !== undefined && this.ledger.fleet.claim(this.spec.id, holder);
-    if (hasWon) this.hearFrom(holder);
+    if (hasWon) this.renewLease(holder);
     return hasWon;
   }
 
   /** Renews the lease. The reply waits until there is a new order, a stop or an ending to report. */
-  async heartbeat({ holder, taken, isStopping, mayWait }: Heartbeat): Promise<News> {
-    this.hearFrom(holder);
-    const news = (): News => ({
+  async heartbeat({ holder, taken, isStopping, mayWait }: Heartbeat): Promise<HeartbeatReply> {
+    this.renewLease(holder);
+    const reply = (): HeartbeatReply => ({
       orders: [...this.orders.values()].map(({ order }) => order).filter(({ id }) => !taken.includes(id)),
       stop: this.context.signal.aborted,
       isOver: !this.settle,
     });
-    const { orders, stop } = news();
-    if (!mayWait || orders.length > 0 || (stop && !isStopping)) return news();
+    const { orders, stop } = reply();
+    if (!mayWait || orders.length > 0 || (stop && !isStopping)) return reply();
     await new Promise<void>((resolve) => {
       const timer = setTimeout(resolve, this.leaseMs * WAITING_SHARE);
       this.wakeHeartbeat = () => resolve(clearTimeout(timer));
     });
-    return news();
+    return reply();
   }
 
   /** Handles the messages that were not received before, and then the outcome, if there is one. */
   receive({ holder, offset, messages, outcome }: Report): void {
-    this.hearFrom(holder);
+    this.renewLease(holder);
     const fresh = messages.slice(Math.max(0, this.messagesSeen - offset));
     for (const message of fresh) {
       if (message.type === 'answer') this.orders.get(message.order)?.answer(message);
@@ -97,13 +97,13 @@ export class RemoteAttempt implements RunningAttempt {
     });
   }
 
-  private hearFrom(holder: string): void {
+  private renewLease(holder: string): void {
     this.holder = holder;
-    this.lease ??= setTimeout(() => this.lose(), this.leaseMs);
+    this.lease ??= setTimeout(() => this.endAsLost(), this.leaseMs);
     this.lease.refresh();
   }
 
-  private lose(): void {
+  private endAsLost(): void {
     const message = `its worker, ${this.holder?.split(' ')[0]}, was silent for ${this.leaseMs / 1000} s`;
     this.end({
       code: 'worker_lost',
@@ -121,7 +121,7 @@ export class RemoteAttempt implements RunningAttempt {
     this.wakeHeartbeat?.();
   }
 
-  private async ask(order: Order): Promise<Reply> {
+  private async sendOrder(order: Order): Promise<Reply> {
     if (!this.settle) throw new Error(ENDED);
     const answer = await new Promise<Reply>((resolve) => {
       this.orders.set(order.id, { order, answer: resolve });

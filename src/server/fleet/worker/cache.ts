@@ -11,7 +11,7 @@ import type { Link } from './link';
 const REFS = 'refs/kept/';
 const LIST_KEPT = ['for-each-ref', '--sort=committerdate', '--format=%(objectname)', REFS];
 // Waits for ref locks, which a concurrent `git gc` holds briefly.
-const LOCK_PATIENCE = { 'core.filesRefLockTimeout': '5000', 'core.packedRefsTimeout': '5000' };
+const LOCK_TIMEOUTS = { 'core.filesRefLockTimeout': '5000', 'core.packedRefsTimeout': '5000' };
 
 /** A remote worker's copy of one repository. It is kept between jobs, so that only new commits are transferred. */
 export class Cache {
@@ -19,7 +19,7 @@ export class Cache {
   /** The commits that are fully cached, least recently used first. */
   private kept?: Set<Commit>;
   /** Runs one download at a time, so that attempts that start together don't each fetch the same commit. */
-  private readonly inTurn = pLimit(1);
+  private readonly oneAtATime = pLimit(1);
 
   constructor(folder: string) {
     this.store = new SnapshotStore(folder);
@@ -29,10 +29,10 @@ export class Cache {
   async fetch(commit: Commit, link: Link, sideFiles: SideFiles): Promise<void> {
     const repository = await this.store.repository();
     writeSideFiles(repository, sideFiles);
-    if (this.renew(commit)) return;
-    await this.inTurn(async () => {
+    if (this.markUsed(commit)) return;
+    await this.oneAtATime(async () => {
       this.kept ??= new Set(await repository.git.lines(...LIST_KEPT));
-      if (this.renew(commit)) return;
+      if (this.markUsed(commit)) return;
       const have = [...this.kept].slice(-MAX_KEPT_COMMITS);
       await repository.withScratch(async (scratch) => {
         const file = join(scratch, 'bundle');
@@ -56,10 +56,10 @@ export class Cache {
       await link.upload(commit, file);
     });
     // If caching fails, the commit is downloaded again when it is needed.
-    void this.inTurn(() => this.keep(repository, commit)).catch(() => undefined);
+    void this.oneAtATime(() => this.keep(repository, commit)).catch(() => undefined);
   }
 
-  private renew(commit: Commit): boolean {
+  private markUsed(commit: Commit): boolean {
     return Boolean(this.kept?.delete(commit) && this.kept.add(commit));
   }
 
@@ -68,7 +68,7 @@ export class Cache {
     const dropped = all.slice(0, -MAX_KEPT_COMMITS).filter((old) => old !== commit);
     for (const old of dropped) this.kept?.delete(old);
     const commands = [`update ${REFS}${commit} ${commit}`, ...dropped.map((old) => `delete ${REFS}${old}`)];
-    await git.with({ input: asLines(commands), config: LOCK_PATIENCE }).run('update-ref', '--stdin');
+    await git.with({ input: asLines(commands), config: LOCK_TIMEOUTS }).run('update-ref', '--stdin');
     this.kept?.add(commit);
   }
 }

@@ -24,9 +24,9 @@ export class ClaimedAttempt {
 
   /** Returns the outcome once the coordinator has acknowledged it. No process or workspace is left, even on failure. */
   async run(executor: Dispatcher, env: Environment): Promise<AttemptOutcome> {
-    void this.link.listen((order) => void this.obey(order));
+    void this.link.listen((order) => void this.answerOrder(order));
     try {
-      const outcome = await this.withResultSent(await this.execute(executor, env));
+      const outcome = await this.uploadResult(await this.execute(executor, env));
       await this.outbox.finish(outcome);
       return outcome;
     } finally {
@@ -53,7 +53,7 @@ export class ClaimedAttempt {
     return typeof stop.reason === 'string' ? { ...outcome, code: 'worker_lost', message: stop.reason } : outcome;
   }
 
-  private async withResultSent(outcome: AttemptOutcome): Promise<AttemptOutcome> {
+  private async uploadResult(outcome: AttemptOutcome): Promise<AttemptOutcome> {
     try {
       if (outcome.result) await this.send(outcome.result);
       return outcome;
@@ -63,12 +63,12 @@ export class ClaimedAttempt {
     }
   }
 
-  private async obey(order: Order): Promise<void> {
-    const answer = await this.carryOut(order).catch((error) => ({ fault: redact(messageOf(error)) }));
+  private async answerOrder(order: Order): Promise<void> {
+    const answer = await this.executeOrder(order).catch((error) => ({ fault: redact(messageOf(error)) }));
     this.outbox.push({ type: 'answer', order: order.id, ...answer });
   }
 
-  private async carryOut(order: Order): Promise<Pick<Answer, 'commit' | 'conflicts'>> {
+  private async executeOrder(order: Order): Promise<Pick<Answer, 'commit' | 'conflicts'>> {
     if (!this.running) throw new Error('the attempt has not started');
     if (order.type === 'snapshot') {
       const commit = await this.running.snapshot();

@@ -17,11 +17,14 @@ export function checkApiUrl(url: string): void {
     throw new UserError('--api: any host but 127.0.0.1, ::1 or localhost needs https');
 }
 
-/** Repeats a request through an outage while `isWanted()` holds. Its connection should have no retries of its own. */
-export function persist<Reply>(request: (tries: number) => Promise<Reply>, isWanted: () => boolean): Promise<Reply> {
+/** Repeats a request through an outage while `shouldRetry()` holds. Its connection should have no retries of its own. */
+export function retryWhile<Reply>(
+  request: (tries: number) => Promise<Reply>,
+  shouldRetry: () => boolean,
+): Promise<Reply> {
   return pRetry(request, {
     ...RETRY_MS,
     retries: Number.POSITIVE_INFINITY,
-    shouldRetry: ({ error }) => error instanceof OrchestratorError && isTransient(error) && isWanted(),
+    shouldRetry: ({ error }) => error instanceof OrchestratorError && isTransient(error) && shouldRetry(),
   });
 }

@@ -8,7 +8,7 @@ import { PRIVATE_FOLDER } from '../../../common/files/private';
 import { takeLock } from '../../../common/sqlite/lock';
 import { stateFolder } from '../../../config/folders';
 import { removeFolder } from '../../../jobs/workspace/files';
-import type { Welcome } from '../protocol';
+import type { HelloReply } from '../protocol';
 import { QueueAddress } from '../redis';
 import { Consumers } from './consumers';
 import { checkApiUrl, FLEET_PATH } from './coordinator-api';
@@ -24,25 +24,18 @@ export interface WorkerOptions {
   key(): string;
   concurrency: number;
   env: Environment;
-  tell(news: string): void;
+  log(message: string): void;
 }
 
 /** Runs a coordinator's attempts until a signal arrives and they have ended. Throws if the coordinator refuses us. */
-export async function runWorker({
-  queueUrl,
-  apiUrl,
-  concurrency,
-  env,
-  tell,
-  ...options
-}: WorkerOptions): Promise<void> {
+export async function runWorker({ queueUrl, apiUrl, concurrency, env, log, ...options }: WorkerOptions): Promise<void> {
   if (process.platform === 'win32') throw new UserError('jobs need Linux, macOS or WSL');
   const queue = new QueueAddress(queueUrl);
   checkApiUrl(apiUrl);
   const key = options.key();
   const connection = new Connection({ apiUrl, apiKey: key, maxRetries: 0 });
   const { fleetId, sign } = await greet(connection, apiUrl);
-  const redis = await queue.connect({ maxRetriesPerRequest: null }, tell);
+  const redis = await queue.connect({ maxRetriesPerRequest: null }, log);
   if (sign && !(await redis.del(sign)))
     throw new UserError(`the coordinator at ${apiUrl} uses another Redis or database than ${queue.shown}`);
   const machine = new Machine({
@@ -50,15 +43,15 @@ export async function runWorker({
     folder: await takeFolder(env),
     relayUrl: await startRelay(apiUrl),
     // Set so that the executor knows the key, and removes every variable that holds it from the tasks' environment.
-    env: { ...queue.hiddenFrom(env), ORCHESTRATOR_API_KEY: key },
-    tell,
+    env: { ...queue.withoutCredentials(env), ORCHESTRATOR_API_KEY: key },
+    log,
   });
 
   await new Promise<void>((resolve, reject) => {
     const drain = (then: () => void): void => {
       if (machine.isDraining) return;
       machine.isDraining = true;
-      tell('draining: it exits when its attempts have ended. Another signal stops them');
+      log('draining: it exits when its attempts have ended. Another signal stops them');
       void consumers.drain().then(then);
     };
     const take = (attemptId: string): Promise<void> =>
@@ -67,15 +60,15 @@ export async function runWorker({
     const onSignal = (): void => (machine.isDraining ? machine.halt('its worker was stopped') : drain(resolve));
     // Removes the listener of `atomically`, which re-sends the signal and would make one signal count as two.
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.removeAllListeners(signal).on(signal, onSignal);
-    const news = `ready for ${apiUrl} through ${queue.shown}, ${concurrency} at once at each depth`;
+    const message = `ready for ${apiUrl} through ${queue.shown}, ${concurrency} at once at each depth`;
     consumers.ready().then(
-      () => tell(news),
+      () => log(message),
       (error) => reject(queue.fault(error)),
     );
   });
 }
 
-async function greet(connection: Connection, apiUrl: string): Promise<Welcome> {
+async function greet(connection: Connection, apiUrl: string): Promise<HelloReply> {
   try {
     return await connection.json('POST', FLEET_PATH, { body: { version }, timeoutMs: HELLO_MS });
   } catch (error) {

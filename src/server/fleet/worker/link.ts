@@ -4,8 +4,8 @@ import { UserError } from '../../../common/errors';
 import type { Commit } from '../../../contract/changes';
 import { saveBundle } from '../../../jobs/workspace/bundle';
 import { TRANSFER_MS } from '../../coordinator/remote';
-import type { Grant, News, Order, Report } from '../protocol';
-import { FLEET_PATH, persist } from './coordinator-api';
+import type { Grant, HeartbeatReply, Order, Report } from '../protocol';
+import { FLEET_PATH, retryWhile } from './coordinator-api';
 
 // A request is given up after failing across this many lease renewals, which is about as long as a lease.
 const MAX_HEARTBEATS_FAILING = 5;
@@ -13,8 +13,8 @@ const MAX_HEARTBEATS_FAILING = 5;
 /** One attempt's requests to the coordinator, including the heartbeats that renew its lease. */
 export class Link {
   private readonly stopping = new AbortController();
-  private lapse?: NodeJS.Timeout;
-  private hasLapsed = false;
+  private expiry?: NodeJS.Timeout;
+  private hasExpired = false;
   private renewals = 0;
   private isOpen = true;
 
@@ -38,22 +38,26 @@ export class Link {
   }
 
   /** Sends heartbeats until the link is closed, and passes on each order once. */
-  async listen(obey: (order: Order) => void): Promise<void> {
+  async listen(onOrder: (order: Order) => void): Promise<void> {
     const taken: string[] = [];
-    const beat = async (tries: number): Promise<News> => {
+    const beat = async (tries: number): Promise<HeartbeatReply> => {
       const sentAt = performance.now();
       // A retry asks for an immediate reply, so that the lease is renewed before it expires.
-      const news = await this.post<News>('heartbeat', { taken, isStopping: this.stop.aborted, mayWait: tries === 1 });
+      const reply = await this.post<HeartbeatReply>('heartbeat', {
+        taken,
+        isStopping: this.stop.aborted,
+        mayWait: tries === 1,
+      });
       this.renewFrom(sentAt);
-      return news;
+      return reply;
     };
     try {
       while (this.isOpen) {
-        const { orders, stop, isOver } = await persist(beat, () => this.isOpen);
+        const { orders, stop, isOver } = await retryWhile(beat, () => this.isOpen);
         if (isOver) break;
         if (stop) this.stopping.abort();
         taken.push(...orders.map(({ id }) => id));
-        orders.forEach(obey);
+        orders.forEach(onOrder);
       }
     } catch {
       // A refused heartbeat also means that the attempt is no longer ours.
@@ -70,7 +74,7 @@ export class Link {
     // A broken transfer is retried. A local error, such as a full disk, is returned instead so that it is not.
     const fault = await this.deliver(() =>
       this.connection.stream('POST', this.pathOf('fetch'), options, (response) =>
-        saveBundle(response, file).catch((error) => (isOwnFault(error) ? error : Promise.reject(error))),
+        saveBundle(response, file).catch((error) => (isLocalError(error) ? error : Promise.reject(error))),
       ),
     );
     if (fault) throw fault;
@@ -88,18 +92,18 @@ export class Link {
 
   close(): void {
     this.isOpen = false;
-    clearTimeout(this.lapse);
+    clearTimeout(this.expiry);
   }
 
   // Retries through an outage. A restarted coordinator accepts late results, so only draining ends that wait.
   private deliver<Reply>(request: () => Promise<Reply>): Promise<Reply> {
     const failedAt = new Set<number>();
-    const isWanted = (): boolean => {
+    const shouldRetry = (): boolean => {
       // If a request keeps failing while heartbeats succeed, there is no outage, and retrying would block the job.
       failedAt.add(this.renewals);
-      return this.isOpen && failedAt.size <= MAX_HEARTBEATS_FAILING && !(this.hasLapsed && this.isDraining());
+      return this.isOpen && failedAt.size <= MAX_HEARTBEATS_FAILING && !(this.hasExpired && this.isDraining());
     };
-    return persist(request, isWanted);
+    return retryWhile(request, shouldRetry);
   }
 
   private post<Reply>(action: string, fields: object): Promise<Reply> {
@@ -114,17 +118,17 @@ export class Link {
   // The lease counts from when the heartbeat was sent, so that it never expires later here than at the coordinator.
   private renewFrom(sentAt: number): void {
     const { leaseMs } = this.grant;
-    const lapse = (): void => {
-      this.hasLapsed = true;
+    const expire = (): void => {
+      this.hasExpired = true;
       this.abandon(`its worker could not reach the coordinator for ${leaseMs / 1000} s`);
     };
-    clearTimeout(this.lapse);
-    this.hasLapsed = false;
+    clearTimeout(this.expiry);
+    this.hasExpired = false;
     this.renewals += 1;
-    if (this.isOpen) this.lapse = setTimeout(lapse, Math.max(0, sentAt + leaseMs - performance.now()));
+    if (this.isOpen) this.expiry = setTimeout(expire, Math.max(0, sentAt + leaseMs - performance.now()));
   }
 }
 
-function isOwnFault(error: NodeJS.ErrnoException): boolean {
+function isLocalError(error: NodeJS.ErrnoException): boolean {
   return error instanceof UserError || error.syscall === 'write' || error.syscall === 'open';
 }

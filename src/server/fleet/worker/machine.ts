@@ -11,7 +11,7 @@ import type { SnapshotStore } from '../../../jobs/workspace/store';
 import type { Grant } from '../protocol';
 import { Cache } from './cache';
 import { ClaimedAttempt } from './claimed-attempt';
-import { FLEET_PATH, persist } from './coordinator-api';
+import { FLEET_PATH, retryWhile } from './coordinator-api';
 import { Link } from './link';
 
 const CLAIM_MS = 5000;
@@ -23,7 +23,7 @@ interface MachineParts {
   relayUrl: string;
   /** The tasks' environment. */
   env: Environment;
-  tell(news: string): void;
+  log(message: string): void;
 }
 
 /** Claims the attempts that are delivered to this remote worker, and runs them. */
@@ -50,7 +50,7 @@ export class Machine {
     const holder = `${hostname()}:${process.pid} ${newId()}`;
     const options = { body: { holder, version }, timeoutMs: CLAIM_MS };
     const path = `${FLEET_PATH}/${encodeURIComponent(attemptId)}/claim`;
-    const { grant } = await persist(
+    const { grant } = await retryWhile(
       () => this.parts.connection.json<{ grant?: Grant }>('POST', path, options),
       () => !this.isDraining,
     );
@@ -64,7 +64,7 @@ export class Machine {
   }
 
   private async run(grant: Grant, holder: string): Promise<void> {
-    const { connection, folder, env, tell } = this.parts;
+    const { connection, folder, env, log } = this.parts;
     const { spec } = grant;
     const cache = this.caches.get(grant.cache) ?? new Cache(join(folder, 'caches', grant.cache));
     this.caches.set(grant.cache, cache);
@@ -72,12 +72,12 @@ export class Machine {
     const link = new Link(connection, grant, holder, () => this.isDraining);
     this.links.add(link);
     const name = `job ${spec.jobId}, task ${spec.taskId}`;
-    tell(`${name}: started`);
+    log(`${name}: started`);
     const running = new ClaimedAttempt(grant, link, cache).run(this.executor, env);
     if (this.haltReason) link.abandon(this.haltReason);
     await running.then(
-      ({ code }) => tell(`${name}: ${code}`),
-      (error) => tell(`${name}: not delivered: ${messageOf(error)}`),
+      ({ code }) => log(`${name}: ${code}`),
+      (error) => log(`${name}: not delivered: ${messageOf(error)}`),
     );
     this.links.delete(link);
   }

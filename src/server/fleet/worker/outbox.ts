@@ -20,7 +20,7 @@ export class Outbox {
 
   push(message: Message): void {
     if (this.fault) return;
-    this.waiting.push(...inPieces(message));
+    this.waiting.push(...withinLimits(message));
     this.sending ??= this.flush();
   }
 
@@ -59,7 +59,7 @@ export class Outbox {
   }
 }
 
-function inPieces(message: Message): Message[] {
+function withinLimits(message: Message): Message[] {
   if (message.type === 'answer') return [{ ...message, conflicts: message.conflicts?.slice(0, MAX_CONFLICTS) }];
   if (message.type !== 'log') return [message];
   return (message.text.match(LOG_PIECES) ?? []).map((text) => ({ type: 'log', text }));

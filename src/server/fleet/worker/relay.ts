@@ -7,7 +7,7 @@ import { MAX_BODY_BYTES } from '../../../config/api-access';
 import { newId } from '../../../contract/ids';
 import { listen } from '../../coordinator/listen';
 import { TRANSFER_MS } from '../../coordinator/remote';
-import { persist } from './coordinator-api';
+import { retryWhile } from './coordinator-api';
 
 const PASSED_HEADERS = ['x-api-key', 'idempotency-key', 'last-event-id', 'origin'];
 const BAD_GATEWAY = 502;
@@ -29,27 +29,27 @@ async function forward(connection: Connection, request: IncomingMessage, respons
   if (!url.startsWith('/') || (method !== 'GET' && method !== 'POST')) {
     throw new OrchestratorError('not_found', `there is no such ${method} route`, 404);
   }
-  const left = new AbortController();
-  response.once('close', () => left.abort());
+  const disconnected = new AbortController();
+  response.once('close', () => disconnected.abort());
   const headers = Object.fromEntries(
     PASSED_HEADERS.flatMap((name) => (given[name] ? [[name, String(given[name])]] : [])),
   );
   // A retried submission must not create a second job.
   headers['idempotency-key'] ??= newId();
-  const options = { headers, body: await bodyOf(request), signal: left.signal, timeoutMs: TRANSFER_MS };
+  const options = { headers, body: await bodyOf(request), signal: disconnected.signal, timeoutMs: TRANSFER_MS };
   const pass = (reply: IncomingMessage): Promise<void> =>
     pipeline(reply, response.writeHead(reply.statusCode ?? BAD_GATEWAY, reply.headers));
   // The retries need no limit: when the attempt's lease expires, the calling process is ended.
-  await persist(
-    () => connection.stream(method, url, options, pass).catch(failIfAnswered),
+  await retryWhile(
+    () => connection.stream(method, url, options, pass).catch(stopOnInternalError),
     () => !response.headersSent,
   );
 }
 
 // An internal error of the coordinator would recur, so it is rethrown as a plain Error, which is not retried.
-function failIfAnswered(error: unknown): never {
-  const isOwn = error instanceof OrchestratorError && error.code === 'internal';
-  throw isOwn ? new Error(error.message) : error;
+function stopOnInternalError(error: unknown): never {
+  const isInternal = error instanceof OrchestratorError && error.code === 'internal';
+  throw isInternal ? new Error(error.message) : error;
 }
 
 async function bodyOf(request: IncomingMessage): Promise<Buffer> {
