@@ -25,7 +25,7 @@ const job = z.object({
   status,
   code,
   message: z.string().nullable(),
-  title: z.string().describe("the request's start"),
+  title: z.string().describe('the start of the request'),
   depth: z.number(),
   parent_job_id: z.string().nullable(),
   cwd: z.string(),

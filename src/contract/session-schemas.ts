@@ -19,7 +19,7 @@ export const sessionListSchema = z.object({ sessions: z.array(session) });
 export const decisionsSchema = z.object({
   session,
   decisions: z.array(decision).describe('oldest first'),
-  next_cursor: z.number().nullable().describe('leads to older ones'),
+  next_cursor: z.number().nullable().describe('pass it as cursor to get older decisions'),
 });
 
 export const ticketSchema = z.object({ ticket: z.string(), expires_in_seconds: z.number() });

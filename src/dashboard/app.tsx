@@ -29,7 +29,7 @@ export function App(): JSX.Element {
       </header>
       {link === 'lost' && (
         <p class="banner" role="alert">
-          <strong>The coordinator does not answer.</strong> This is the last that it said; the page keeps trying. If it
+          <strong>The coordinator does not answer.</strong> You see its last reply; the page keeps trying. If it
           has stopped, run <code>orchestrator dashboard</code> again.
         </p>
       )}

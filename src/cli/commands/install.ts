@@ -13,7 +13,7 @@ import { colours, print } from '../terminal/output';
 const SHOWS_IN_GIT =
   "That file shows in git status, and the hook's entries hold paths of this machine. Don't commit them; install --user keeps them out of the project.";
 const NOT_IN_A_PROJECT =
-  'Your home folder is no project, so nothing was enabled. In each project, run: orchestrator enable';
+  'Your home folder is not a project, so nothing was enabled. In each project, run: orchestrator enable';
 
 export function define(command: Command): void {
   command

@@ -26,8 +26,8 @@ export const subcommands: Subcommands<'jobs'> = {
   list: (command) =>
     command
       .addOption(jsonOption())
-      .option('--all', 'those of every project')
-      .addOption(numberOption('--limit <n>', 'how many', { min: 1, max: 200 }))
+      .option('--all', 'list the jobs of every project')
+      .addOption(numberOption('--limit <n>', 'how many jobs to list', { min: 1, max: 200 }))
       .option('--cursor <id>', 'start after this job')
       .action(list),
   show: (command) => onJob(command).action(show),
@@ -50,8 +50,8 @@ export const subcommands: Subcommands<'jobs'> = {
   prune: (command) =>
     command
       .addOption(jsonOption())
-      .addOption(numberOption('--older-than <days>', 'only older ones', { min: 0, max: 1e6, isFractional: true }))
-      .option('--unapplied', 'also those whose changes were never applied')
+      .addOption(numberOption('--older-than <days>', 'only runs older than this', { min: 0, max: 1e6, isFractional: true }))
+      .option('--unapplied', 'also runs whose changes were never applied')
       .action(prune),
 };
 
@@ -61,8 +61,8 @@ function onJob(command: Command): Command {
 
 function onJobOrTask(command: Command): Command {
   return requirePartner(onJob(command), '--attempt', '--task')
-    .option('--task <id>', "only this task's")
-    .addOption(numberOption('--attempt <n>', "only this attempt's, with --task", { min: 1, max: 1e6 }));
+    .option('--task <id>', 'only this task')
+    .addOption(numberOption('--attempt <n>', 'only this attempt, with --task', { min: 1, max: 1e6 }));
 }
 
 async function list({ json, all, ...page }: Json & { all?: boolean; limit?: number; cursor?: string }): Promise<void> {
@@ -71,7 +71,7 @@ async function list({ json, all, ...page }: Json & { all?: boolean; limit?: numb
   const result = await api.get<JobList>('/jobs', { ...page, folder });
   if (json) return printJson(result);
   if (result.jobs.length === 0)
-    print(all ? 'No jobs yet.' : 'No jobs in this project yet. --all lists those of others too.');
+    print(all ? 'No jobs yet.' : 'No jobs in this project yet. --all lists the jobs of every project.');
   for (const { job_id, status, code, created_at, title, changes } of result.jobs) {
     const age = prettyMs(Math.max(1000, Date.now() - Date.parse(created_at)), { compact: true }).padStart(4);
     const unapplied = changes?.count && !changes.applied && !changes.discarded ? '(unapplied) ' : '';
@@ -117,7 +117,7 @@ async function retry(id: string, options: FollowOptions): Promise<void> {
   const retrying = api.post<{ conflicts: string[] }>(jobPath(id, 'retry'), { env: api.origin.env });
   const starting = retrying.then(({ conflicts }) => {
     if (conflicts.length > 0)
-      printWarning(`it goes on from its old files, as its finished work clashes with your ${someOf(conflicts)}`);
+      printWarning(`the job continues from its old files, as its finished work clashes with your ${someOf(conflicts)}`);
     return id;
   });
   await followJob(api, starting, { ...options, ownsJob: true });

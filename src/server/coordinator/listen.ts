@@ -24,7 +24,7 @@ export function isLoopback(host: string): boolean {
 export function checkListening({ host = LOOPBACK, tlsCert, tlsKey }: Listening): void {
   if (!tlsCert !== !tlsKey) throw new UserError('--tls-cert and --tls-key go together');
   if (!tlsCert && !isLoopback(host))
-    throw new UserError('--host: any but 127.0.0.1, ::1 or localhost needs --tls-cert and --tls-key');
+    throw new UserError('--host: any address other than 127.0.0.1, ::1 or localhost needs --tls-cert and --tls-key');
 }
 
 /** Starts listening, and returns the server's URL. */

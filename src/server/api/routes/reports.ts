@@ -114,7 +114,7 @@ export const REPORT_ROUTES = [
           text: readLog(coordinator.folder, runId, each.id),
         }));
       if (attempt !== undefined && logs.length === 0)
-        throw new Refusal('not_found', 'attempt: the task has no such one');
+        throw new Refusal('not_found', 'attempt: the task has no such attempt');
       return { logs };
     },
   }),

@@ -14,7 +14,7 @@ export function checkApiUrl(url: string): void {
   if (!isApiUrl(url)) throw new UserError(`--api: ${URL_ERROR}`);
   const { protocol, hostname } = new URL(url);
   if (protocol === 'http:' && !isLoopback(hostname))
-    throw new UserError('--api: any host but 127.0.0.1, ::1 or localhost needs https');
+    throw new UserError('--api: any host other than 127.0.0.1, ::1 or localhost needs https');
 }
 
 /** Repeats a request through an outage while `shouldRetry()` holds. Its connection should have no retries of its own. */

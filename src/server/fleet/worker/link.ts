@@ -62,7 +62,7 @@ export class Link {
     } catch {
       // A refused heartbeat also means that the attempt is no longer ours.
     }
-    this.abandon('the coordinator no longer counts on it');
+    this.abandon('the coordinator has ended the attempt or given it up');
   }
 
   async report(report: Omit<Report, 'holder'>): Promise<void> {
