@@ -29,8 +29,8 @@ export function App(): JSX.Element {
       </header>
       {link === 'lost' && (
         <p class="banner" role="alert">
-          <strong>The coordinator does not answer.</strong> You see its last reply; the page keeps trying. If it
-          has stopped, run <code>orchestrator dashboard</code> again.
+          <strong>The coordinator does not answer.</strong> You see its last reply; the page keeps trying. If it has
+          stopped, run <code>orchestrator dashboard</code> again.
         </p>
       )}
       <div class={`view ${link}`}>{link === 'locked' ? <Locked /> : view}</div>

@@ -50,7 +50,9 @@ export const subcommands: Subcommands<'jobs'> = {
   prune: (command) =>
     command
       .addOption(jsonOption())
-      .addOption(numberOption('--older-than <days>', 'only runs older than this', { min: 0, max: 1e6, isFractional: true }))
+      .addOption(
+        numberOption('--older-than <days>', 'only runs older than this', { min: 0, max: 1e6, isFractional: true }),
+      )
       .option('--unapplied', 'also runs whose changes were never applied')
       .action(prune),
 };

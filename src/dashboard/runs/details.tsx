@@ -86,6 +86,7 @@ function AttemptFace({ attempt, taskMessage }: { attempt: Attempt; taskMessage: 
   const ended = code === 'ok' ? 'completed' : 'failed';
   const state: State = { code, status: code ? ended : 'running' };
   const { wall_seconds, tool_calls, cost_usd } = usage;
+  const calls = !!tool_calls && count(tool_calls, 'tool call');
   const cost = cost_usd === null ? 'cost unknown' : cost_usd > 0 && dollars(cost_usd);
   return (
     <>
@@ -93,9 +94,7 @@ function AttemptFace({ attempt, taskMessage }: { attempt: Attempt; taskMessage: 
         <b>Attempt {number}</b>
         <StateBadge of={state} />
       </span>
-      <Facts
-        of={[clockTime(started_at), duration(wall_seconds), !!tool_calls && count(tool_calls, 'tool call'), cost]}
-      />
+      <Facts of={[clockTime(started_at), duration(wall_seconds), calls, cost]} />
       {message && message !== taskMessage && <Facts of={[message]} />}
     </>
   );

@@ -41,7 +41,9 @@ export const CONTROL_ROUTES = [
     only: 'owner',
     body: z.strictObject({ env: environmentSchema.optional() }),
     reply: jobId.extend({
-      conflicts: z.array(z.string()).describe("the conflicting files that kept the job from restarting on the current tree"),
+      conflicts: z
+        .array(z.string())
+        .describe('the conflicting files that kept the job from restarting on the current tree'),
     }),
     async handle({ engine, coordinator, job, body }) {
       return { job_id: job().id, conflicts: await retry(engine, job(), body.env ?? coordinator.defaults.env) };

@@ -51,10 +51,8 @@ export class QueueDispatcher implements Dispatcher {
   dispatch(spec: AttemptSpec, context: AttemptContext): RunningAttempt {
     const { id, place, depth } = spec;
     if (place.type === 'in-place') {
-      return this.local.executor.dispatch(spec, {
-        ...context,
-        env: this.queue.address.withoutCredentials(context.env),
-      });
+      const env = this.queue.address.withoutCredentials(context.env);
+      return this.local.executor.dispatch(spec, { ...context, env });
     }
     const attempt = new RemoteAttempt({ ...spec, place }, context, this.local.ledger, this.queue.leaseMs);
     this.attempts.set(id, attempt);
