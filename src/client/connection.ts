@@ -27,6 +27,7 @@ export interface RequestOptions {
 }
 
 type Method = 'GET' | 'POST';
+type Reader<Reply> = (response: IncomingMessage) => Promise<Reply>;
 
 const DEFAULT_TIMEOUT_MS = 300_000;
 const DEFAULT_RETRIES = 3;
@@ -71,12 +72,7 @@ export class Connection {
   }
 
   /** Sends a request and passes a successful response to `read`. Transient errors are retried. */
-  async stream<Reply>(
-    method: Method,
-    path: string,
-    options: RequestOptions,
-    read: (response: IncomingMessage) => Promise<Reply>,
-  ): Promise<Reply> {
+  async stream<Reply>(method: Method, path: string, options: RequestOptions, read: Reader<Reply>): Promise<Reply> {
     const signal = AbortSignal.any([this.#closed.signal, ...(options.signal ? [options.signal] : [])]);
     const send = (): Promise<Reply> => this.#send(method, path, { ...options, signal }, read);
     const first = send();
@@ -113,12 +109,7 @@ export class Connection {
     this.close();
   }
 
-  async #send<Reply>(
-    method: Method,
-    path: string,
-    options: RequestOptions,
-    read: (response: IncomingMessage) => Promise<Reply>,
-  ): Promise<Reply> {
+  async #send<Reply>(method: Method, path: string, options: RequestOptions, read: Reader<Reply>): Promise<Reply> {
     options.signal?.throwIfAborted();
     const url = new URL(this.#url + path);
     for (const [name, value] of Object.entries(options.query ?? {}))
