@@ -50,12 +50,14 @@ test('it proves that the hook answers, enabled or not, and records nothing', asy
   expect(readdirSync(person.home)).toEqual([]);
   await person.run('install');
   await person.run('disable');
-  const before = readdirSync(person.folder, { recursive: true });
+  // A command's compiled code is cached the first time that it runs.
+  const files = () => readdirSync(person.folder, { recursive: true }).filter((name) => !name.endsWith('.code'));
+  const before = files();
   const env = { TMPDIR: person.folder, PATH: `${PACKAGE}/node_modules/.bin:${person.env.PATH}` };
   const { stdout, exitCode } = await person.cli(['doctor'], { env });
   expect(stdout).toMatch(/warn +settings: not enabled[\s\S]*answers a test call[\s\S]*claude runs: \d/);
   expect(exitCode).toBe(0);
-  expect(readdirSync(person.folder, { recursive: true })).toEqual(before);
+  expect(files()).toEqual(before);
 });
 
 test.each(['codex', 'copilot', 'opencode', 'gemini'])('it tries, and repairs, an install for %s', async (host) => {

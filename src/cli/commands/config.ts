@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { UserError } from '../../common/errors';
-import { MASK } from '../../common/secrets/mask';
+import { MASK } from '../../common/secrets/values';
 import { plainText } from '../../common/text/plain';
 import { valueAt } from '../../config/fields';
 import { type RuleOrigins, ruleFolderFinder } from '../../config/files';
