@@ -28,6 +28,7 @@ await Promise.all([
       server: 'src/server/main.ts',
       coordinator: 'src/server/coordinator/main.ts',
       watchdog: 'src/jobs/process/watchdog-main.ts',
+      'file-thread': 'src/jobs/workspace/disk/thread-main.ts',
       'sync-thread': 'src/client/sync-thread.ts',
     },
     // Node starts CommonJS sooner, and only CommonJS can run from V8's code cache.

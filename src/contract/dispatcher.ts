@@ -15,7 +15,25 @@ export interface AttemptSpec {
   /** The worker's key to the API. */
   token: string;
   work: { type: 'run'; command: string } | ({ type: 'agent' } & AgentWork);
-  place: { type: 'in-place'; cwd: string } | { type: 'workspace'; checkout: Checkout; base: Commit; setup?: string };
+  place: { type: 'in-place'; cwd: string } | WorkspacePlace;
+  umask?: number;
+}
+
+export interface WorkspacePlace {
+  type: 'workspace';
+  checkout: Checkout;
+  base: Commit;
+  setup?: string;
+  runId: string;
+  /** The tasks whose ignored files, such as a build's output, this one starts with. */
+  builtBy: TaskKey[];
+  /** Whether a later task starts with this one's ignored files. */
+  hasFollowers: boolean;
+}
+
+export interface TaskKey {
+  jobId: string;
+  taskId: string;
 }
 
 export const eventSchema = z.discriminatedUnion('type', [

@@ -120,7 +120,11 @@ export const changesSchema = z.object({
   ),
 });
 
-export const appliedSchema = z.object({ job_id: z.string(), files: z.array(z.string()) });
+export const appliedSchema = z.object({
+  job_id: z.string(),
+  files: z.array(z.string()),
+  folder: z.string().describe('the checkout that was written to'),
+});
 export const prunedSchema = z.object({ removed: z.array(z.string()), kept_unapplied: z.array(z.string()) });
 export const errorSchema = z
   .object({ error: z.object({ code: z.string(), message: z.string() }) })

@@ -28,6 +28,8 @@ export interface Terms extends Record<keyof typeof JOB_LIMITS, number> {
   /** Unset when tasks run in `cwd` itself. */
   checkout?: Checkout;
   setup?: string;
+  /** The submitter's, for the files that tasks make. Without it, the coordinator's applies. */
+  umask?: number;
   plan: boolean;
   agent: HostName;
   model?: string;
@@ -106,4 +108,17 @@ export interface Round {
   usedBefore: Amounts;
   /** Why the job was being stopped, if it was. */
   stop?: Ending;
+}
+
+/** One write of a job's changes to a checkout. */
+export interface ApplyRecord {
+  id: string;
+  jobId: string;
+  /** Set if one attempt's changes were applied, and not the whole job's. */
+  attemptId?: string;
+  /** The jobs that it marked as applied. */
+  jobIds: string[];
+  top: string;
+  /** What it changed in the person's files. */
+  made: Change;
 }

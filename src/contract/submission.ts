@@ -72,6 +72,7 @@ const configSchema = z.strictObject({
   parent_job_id: z.string().nullish(),
   enable_ai_analysis: z.boolean().optional(),
   cwd: nonBlank.optional(),
+  umask: optionalIn({ min: 0, max: 0o777 }),
   in_place: z.boolean().optional(),
   read_only: z.boolean().optional(),
   agent: z.enum(HOST_NAMES).optional(),

@@ -52,6 +52,7 @@ export const OWN_COMMANDS = {
       retry: asked("run a failed job's unfinished tasks again", "renews a job's budget and runs its commands again"),
       diff: free("a job's patch, then what unfinished work changed"),
       apply: asked("bring a job's changes into your tree, wholly or not at all", CHANGES_FILES),
+      undo: asked("take a job's changes out of your tree again", CHANGES_FILES),
       discard: free("mark a job's changes as not wanted"),
       prune: asked('remove the runs that have ended, of every project', 'deletes the results of jobs'),
     },

@@ -54,15 +54,11 @@ test('a clash between tasks is retried on the new base or kept apart, and one wi
   expect(person.read('shared.txt').trim().split('\n').sort()).toEqual(['one', 'two']);
 });
 
-test('worker.setup prepares a workspace, and a lockfile without it brings a warning', async () => {
+test('worker.setup prepares a workspace', async () => {
   const person = newPerson();
-  person.write('package-lock.json', '{}');
   person.write('.gitignore', 'deps\n');
   const tasks = [{ run: 'cp deps made.txt' }];
-  expect(await delegateTasks(person, tasks)).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringContaining('worker.setup'),
-  });
+  expect((await delegateTasks(person, tasks)).exitCode).toBe(1);
   await person.run('config', 'set', 'worker.setup', 'echo ready > deps');
   expect(await delegateTasks(person, tasks, '--apply')).toMatchObject({
     stderr: '',

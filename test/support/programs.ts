@@ -9,5 +9,7 @@ function onPath(...names: string[]) {
 
 export const chromiumPath = onPath('chromium', 'chromium-browser');
 export const sshfsPath = onPath('sshfs');
+export const hasExfat = onPath('mount.exfat-fuse') !== undefined;
+export const hasLfs = onPath('git-lfs') !== undefined;
 export const hasRedis = onPath('redis-server') !== undefined;
 export const NO_REDIS = 'redis-server is not on PATH';

@@ -9,6 +9,10 @@ import { execa } from 'execa';
 export const PACKAGE = resolve(import.meta.dirname, '../..');
 export const BIN = join(PACKAGE, 'bin', 'orchestrator.js');
 
+/** What the scripts of tests start with. `save` commits everything. */
+export const PRELUDE = `as_test() { git -c user.name=test -c user.email=test@example.invalid "$@"; }
+  save() { git add -A; as_test commit -q --allow-empty -m saved "$@"; }`;
+
 export type Env = Record<string, string | undefined>;
 export type RunOptions = { cwd?: string; env?: Env; input?: string | Buffer };
 export type HookReply = {
@@ -99,6 +103,16 @@ export class Scratch {
     const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
     return execFileSync('git', [...identity, ...args], {
       cwd: this.project,
+      env: this.env,
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
+  }
+
+  /** Runs a script that must succeed, and gives its output. */
+  sh(script: string, cwd = this.project) {
+    return execFileSync('sh', ['-ec', `${PRELUDE}\n${script}`], {
+      cwd,
       env: this.env,
       encoding: 'utf8',
       stdio: 'pipe',

@@ -1,11 +1,8 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { messageOf, UserError } from '../../common/errors';
 import { parseJsonText, readTextFile } from '../../common/files/json-file';
 import { MAX_BODY_BYTES } from '../../config/api-access';
 import { setValueAt } from '../../config/keys';
-import { loadSettings } from '../../config/layers';
 import { LIMITS, MAX_DEPTH } from '../../config/limits';
 import type { JobConfig, TaskInput } from '../../contract/submission';
 import { countApprovedDelegation } from '../../hook/history/approved-delegation';
@@ -24,10 +21,6 @@ interface DelegateOptions extends FollowOptions, Pick<JobConfig, 'agent' | 'mode
   session?: string;
   idempotencyKey?: string;
 }
-
-const LOCKFILES =
-  `package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb uv.lock poetry.lock Pipfile.lock Cargo.lock
-  Gemfile.lock composer.lock mix.lock go.sum`.split(/\s+/);
 
 /** The flags that set a job's limits, by their dotted keys in the job's config. */
 const LIMIT_OPTIONS = new Map(
@@ -60,6 +53,7 @@ async function delegate(typed: string, options: DelegateOptions, command: Comman
   const api = await connectToCoordinator();
   const config: JobConfig = {
     cwd: api.origin.cwd,
+    umask: api.origin.cwd ? process.umask() : undefined,
     enable_ai_analysis: options.plan,
     in_place: options.inPlace,
     read_only: options.readOnly,
@@ -69,7 +63,6 @@ async function delegate(typed: string, options: DelegateOptions, command: Comman
     session_id: options.session,
   };
   for (const [key, option] of LIMIT_OPTIONS) setValueAt(config, key, command.getOptionValue(option.attributeName()));
-  if (!options.inPlace && !options.readOnly && !isInJob()) warnOfMissingSetup();
   const { idempotencyKey } = options;
   const starting = api.submitJob(request, { tasks, config, env: api.origin.env, idempotencyKey });
   if (!isInJob()) void starting.then(recordApproval, () => undefined);
@@ -100,16 +93,6 @@ function readTasks(file: string): TaskInput[] {
   const tasks = parseJsonText(content, file);
   if (!Array.isArray(tasks)) throw new UserError(`${file} must hold a JSON list of tasks`);
   return tasks;
-}
-
-function warnOfMissingSetup(): void {
-  const project = projectHere();
-  const has = (name: string): boolean => existsSync(join(project.checkout, name));
-  const lockfile = LOCKFILES.find(has);
-  if (!lockfile || !has('.git') || loadSettings(project, process.env).settings.worker.setup !== undefined) return;
-  printWarning(
-    `workspaces start without installed dependencies, and there is a ${lockfile}. To install them in each: orchestrator config set worker.setup 'COMMAND'`,
-  );
 }
 
 function collect(value: string, earlier: string[] = []): string[] {

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import prettyMs from 'pretty-ms';
 import { jobPath } from '../../client/client';
+import { isInside } from '../../common/files/paths';
 import { oneLine, plainText } from '../../common/text/plain';
-import type { JobChanges, JobList, JobLogs, JobStatus, JobTree, Pruned } from '../../contract/job-schemas';
+import type { ApplyReply, JobChanges, JobList, JobLogs, JobStatus, JobTree, Pruned } from '../../contract/job-schemas';
 import { someOf } from '../../contract/wording';
 import type { Which } from '../../jobs/engine/changes/changes';
 import { connectToCoordinator } from '../shared/api';
@@ -19,6 +20,7 @@ interface Json {
 
 type ListedChange = JobChanges['changes'][number];
 
+const HERE = ['--here', "write to this checkout of the repository, not to the job's own"] as const;
 const DEFAULT_WIDTH = 120;
 const MIN_TITLE = 20;
 
@@ -45,7 +47,14 @@ export const subcommands: Subcommands<'jobs'> = {
   cancel: (command) => onJob(command).action(cancel),
   retry: (command) => onJob(command).option('--detach', "don't wait").action(retry),
   diff: (command) => onJobOrTask(command).action(diff),
-  apply: (command) => onJobOrTask(command).action(apply),
+  apply: (command) =>
+    onJobOrTask(command)
+      .option(...HERE)
+      .action(apply),
+  undo: (command) =>
+    onJob(command)
+      .option(...HERE)
+      .action(undo),
   discard: (command) => onJob(command).action(discard),
   prune: (command) =>
     command
@@ -146,15 +155,33 @@ async function diff(id: string, { json, ...which }: Json & Which): Promise<void>
   if (json) printJson({ job_id: id, changes: listed });
 }
 
-async function apply(id: string, { json, ...which }: Json & Which): Promise<void> {
+async function apply(id: string, { json, ...which }: Json & Which & { here?: boolean }): Promise<void> {
   const api = await connectToCoordinator();
   const result = await api.apply(id, which);
   if (json) return printJson(result);
-  if (result.files.length > 0) return print(`Applied ${counted(result.files.length, 'file')}: ${someOf(result.files)}`);
+  if (result.files.length > 0) return print(`Applied ${writtenText(result)}`);
   print('There is nothing to apply.');
   if (which.task !== undefined) return;
   const { changes } = await api.get<JobChanges>(jobPath(id, 'changes'));
   for (const change of changes) if (change.kept_apart && !change.applied) print(keptApartNote(change));
+}
+
+async function undo(id: string, { json, here }: Json & { here?: boolean }): Promise<void> {
+  const api = await connectToCoordinator();
+  const result = await api.post<ApplyReply>(jobPath(id, 'undo'), { ...api.origin, here });
+  if (json) printJson(result);
+  else
+    print(
+      result.files.length > 0
+        ? `Took back the changes to ${writtenText(result)}`
+        : 'Your tree has none of its changes left.',
+    );
+}
+
+function writtenText({ files, folder }: ApplyReply): string {
+  const place =
+    isInside(process.cwd(), folder) && isInside(folder, projectHere().checkout) ? '' : ` in ${plainText(folder)}`;
+  return `${counted(files.length, 'file')}${place}: ${someOf(files)}`;
 }
 
 async function discard(id: string, { json }: Json): Promise<void> {

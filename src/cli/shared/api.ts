@@ -42,8 +42,8 @@ export class JobsApi extends RecursiveOrchestratorClient {
     );
   }
 
-  apply(id: string, which: Which = {}): Promise<ApplyReply> {
-    return this.post(jobPath(id, 'apply'), { ...which, env: this.origin.env });
+  apply(id: string, options: Which & { here?: boolean } = {}): Promise<ApplyReply> {
+    return this.post(jobPath(id, 'apply'), { ...options, ...this.origin });
   }
 }
 

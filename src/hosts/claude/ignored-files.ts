@@ -9,13 +9,11 @@ import { mapHandlers, PROJECT_VARIABLE } from './local-hooks';
 
 type IgnoredFiles = NonNullable<LocalSetup['ignoredFiles']>;
 
-const LOCAL_NOTES = 'CLAUDE.local.md';
 const SCRIPT_NAME = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|jq|awk)$/;
 
 /**
- * The files that a worker needs from `folder` but git ignores: CLAUDE.local.md, the scripts that hooks name, and the
- * scripts next to those. Claude Code lets a call through if a hook's script is missing. `prefix` is the folder's path
- * within a workspace.
+ * The files that a worker needs from `folder` but git ignores: the scripts that hooks name, and the scripts next to
+ * those. Claude Code lets a call through if a hook's script is missing. `prefix` is the folder's path in a workspace.
  */
 export function ignoredFilesOf(folder: string, prefix: string, hooks: unknown[]): IgnoredFiles {
   const isScript = (name: string): boolean => {
@@ -31,8 +29,7 @@ export function ignoredFilesOf(folder: string, prefix: string, hooks: unknown[])
     .filter((parent) => parent !== '.')
     .flatMap((parent) => readdirSync(join(folder, parent)).map((name) => join(parent, name)))
     .filter(isScript);
-  const notes = existsSync(join(folder, LOCAL_NOTES)) ? [LOCAL_NOTES] : [];
-  return ignoredAmong(folder, [...new Set([...named, ...beside, ...notes])]).map((name) => ({
+  return ignoredAmong(folder, [...new Set([...named, ...beside])]).map((name) => ({
     original: join(folder, name),
     path: join(prefix, name),
     isNeeded: named.includes(name),

@@ -17,12 +17,19 @@ export interface Defaults {
   env: Environment;
 }
 
+interface Submitting {
+  submitter?: LiveAttempt;
+  idempotencyKey?: string;
+  /** Aborts when the caller has gone away. */
+  signal?: AbortSignal;
+}
+
 /** Submits a job for the owner or for the worker `submitter`, and returns its id: the same id for a repeated key. */
 export async function submit(
   engine: Engine,
   submission: Submission,
   defaults: Defaults,
-  { submitter, idempotencyKey }: { submitter?: LiveAttempt; idempotencyKey?: string } = {},
+  { submitter, idempotencyKey, signal }: Submitting = {},
 ): Promise<string> {
   const { ledger } = engine.services;
   const key = idempotencyKey && `${submitter?.record.id ?? 'owner'}:${idempotencyKey}`;
@@ -48,6 +55,8 @@ export async function submit(
   const raced = repeated();
   if (raced) return raced;
   if (parent) refuseIfStopped(parent, submitter);
+  // Nobody would learn the job's id, so nobody could cancel it.
+  if (signal?.aborted) throw new Refusal('cancelled', 'the caller went away before the job could start');
   const remember = (): void => (key ? ledger.addSubmission(key, digest, draft.record.id) : undefined);
   return engine.start(draft, env, parent, submitter, remember).record.id;
 }
@@ -60,7 +69,7 @@ export async function retry(engine: Engine, job: JobRecord, env: Environment): P
   refuseToRetry(job);
   // Changes that were already applied become part of the job's base, so that they aren't applied twice.
   const unapplied = job.appliedAt ? { ...job, base: job.head, changedFiles: [] } : job;
-  const { job: moved, conflicts } = await rebaseOnCurrentFiles(unapplied, engine.services);
+  const { job: moved, conflicts } = await rebaseOnCurrentFiles(unapplied, env, engine.services);
   // Another caller may have retried the job during the snapshot.
   if (engine.services.ledger.job(job.id)?.endedAt !== job.endedAt)
     throw new Refusal('conflict', `job ${job.id} has changed meanwhile`);
@@ -68,10 +77,14 @@ export async function retry(engine: Engine, job: JobRecord, env: Environment): P
   return conflicts;
 }
 
-async function rebaseOnCurrentFiles(job: JobRecord, { ledger, storeOf }: Services): ReturnType<typeof rebaseJob> {
+async function rebaseOnCurrentFiles(
+  job: JobRecord,
+  env: Environment,
+  { ledger, storeOf }: Services,
+): ReturnType<typeof rebaseJob> {
   if (!job.terms.checkout) return { job, conflicts: [] };
   const store = storeOf(job.terms.checkout);
-  const snapshot = await store.snapshot().catch(refuseSnapshot);
+  const snapshot = await store.snapshot(env).catch(refuseSnapshot);
   const { commit } = await withUnapplied(store, snapshot, unappliedBefore(job, ledger));
   return rebaseJob(store, commit, job);
 }

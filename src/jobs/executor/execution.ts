@@ -1,17 +1,28 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import type { Environment } from '../../common/environment';
 import { messageOf } from '../../common/errors';
 import { isInside } from '../../common/files/paths';
 import { PRIVATE_FOLDER } from '../../common/files/private';
 import { truncate } from '../../common/text/plain';
 import type { Change, Commit } from '../../contract/changes';
-import type { AttemptContext, AttemptOutcome, AttemptSpec, RunningAttempt } from '../../contract/dispatcher';
+import type {
+  AttemptContext,
+  AttemptOutcome,
+  AttemptSpec,
+  RunningAttempt,
+  WorkspacePlace,
+} from '../../contract/dispatcher';
 import { someOf } from '../../contract/wording';
+import { taskFolder } from '../workspace/copy/built';
+import { environmentFor, makeContents } from '../workspace/copy/contents';
+import { discard } from '../workspace/disk/remove';
 import { Workspace } from '../workspace/workspace';
-import { type AttemptFolders, attemptFolders, discard } from './attempt-folders';
+import { type AttemptFolders, attemptFolders } from './attempt-folders';
 import { AttemptLog } from './attempt-log';
 import type { Executor } from './executor';
+import { notesOn } from './notes';
 import { runAgent } from './run-agent';
 import { runCommand } from './run-command';
 import { type Saved, saveChanges } from './save-changes';
@@ -25,24 +36,26 @@ const MAX_MESSAGE = 2000;
 export class Execution implements RunningAttempt {
   readonly outcome: Promise<AttemptOutcome>;
   private workspace?: Workspace;
-  private ignoredAfterSetup: string[] = [];
+  private notes: string[] = [];
   /** Runs snapshots, merges of child jobs' changes and the final capture one at a time. */
   private readonly oneAtATime = pLimit(1);
   private readonly folders: AttemptFolders;
   private readonly work: WorkContext;
+  private readonly personsEnv: Environment;
 
   constructor(
     private readonly spec: AttemptSpec,
     { env: baseEnv, signal, report }: AttemptContext,
     private readonly executor: Executor,
   ) {
-    const { place, marker } = spec;
+    const { place, marker, umask } = spec;
+    this.personsEnv = baseEnv;
     this.folders = attemptFolders(executor.folder, spec.id);
     const cwd = place.type === 'in-place' ? place.cwd : join(this.folders.workspace, place.checkout.prefix);
     const env = workerEnv(baseEnv, spec, cwd, executor);
     const onEdit = (paths: string[]): void => this.workspace?.include(paths);
     const log = new AttemptLog({ ...env, ...(spec.work.type === 'agent' && spec.work.setup?.env) }, report);
-    this.work = { cwd, env, marker, signal, report, onEdit, watchdog: executor.watchdog, log };
+    this.work = { cwd, env, marker, umask, signal, report, onEdit, watchdog: executor.watchdog, log };
     this.outcome = this.run();
   }
 
@@ -51,7 +64,7 @@ export class Execution implements RunningAttempt {
   }
 
   async absorb(change: Change): Promise<string[]> {
-    const absorbed = await this.oneAtATime(() => this.openWorkspace().absorb(change));
+    const absorbed = await this.oneAtATime(() => this.openWorkspace().absorb(change, this.personsEnv));
     return 'conflicts' in absorbed ? absorbed.conflicts : [];
   }
 
@@ -76,7 +89,7 @@ export class Execution implements RunningAttempt {
 
   private async perform(): Promise<WorkOutcome> {
     const { place, work } = this.spec;
-    const { cwd, signal, report } = this.work;
+    const { cwd, report } = this.work;
     const { own: scratch, workspace: top } = this.folders;
     report({ type: 'started' });
     if (work.type === 'agent') warmHook(this.work.env);
@@ -87,52 +100,74 @@ export class Execution implements RunningAttempt {
         ? runCommand(work.command, this.work)
         : runAgent(work, { top: cwd, scratch }, this.work);
     }
-    this.workspace = await Workspace.create(this.executor.storeOf(place.checkout), place.base, top, signal);
-    writeFileSync(this.folders.ready, '');
-    // Git stores no empty folders, so the working folder may be missing from the workspace.
-    mkdirSync(cwd, { recursive: true });
+    const workspace = await this.makeWorkspace(place);
     const setup = place.setup ? await runCommand(place.setup, { ...this.work, cwd: top }) : undefined;
+    if (setup) await workspace.startAfterSetup();
     if (setup && setup.code !== 'ok') return { ...setup, message: `worker.setup failed: ${setup.message}` };
-    if (setup) this.ignoredAfterSetup = await this.workspace.ignored();
     if (work.type === 'run') return runCommand(work.command, this.work);
     const protectedFolder = isInside(top, place.checkout.top) ? undefined : place.checkout.top;
     return runAgent(work, { top, scratch, protectedFolder }, this.work);
   }
 
-  /** Saves the changes and removes the workspace. It runs however the work ended. */
+  private async makeWorkspace({ checkout, base, runId, builtBy }: WorkspacePlace): Promise<Workspace> {
+    const { executor, work, personsEnv: env } = this;
+    const { own, workspace: top, ready } = this.folders;
+    const store = executor.storeOf(checkout);
+    const contents = await makeContents(
+      store,
+      { commit: base, checkout: checkout.top, top, env },
+      {
+        earlier: executor.spares.take(store.name, top),
+        built: builtBy.map((task) => taskFolder(executor.folder, runId, task)),
+        scratch: join(own, 'replaced'),
+        signal: work.signal,
+      },
+    );
+    work.env = workerEnv(environmentFor(contents, env, own), this.spec, work.cwd, executor);
+    this.workspace = new Workspace(store, contents, own);
+    writeFileSync(ready, '');
+    // An earlier task may have deleted the working folder.
+    mkdirSync(work.cwd, { recursive: true });
+    return this.workspace;
+  }
+
+  /** Saves the changes and gives up the workspace. It runs however the work ended. */
   private async finalise(done: WorkOutcome): Promise<AttemptOutcome & WorkOutcome> {
     const { workspace } = this;
-    let ignored: string[] = [];
-    const capture = async (open: Workspace): Promise<Commit> => {
-      this.workspace = undefined;
-      const result = await open.capture();
-      if (done.code === 'ok' && result === open.base) ignored = await open.ignored();
-      return result;
-    };
     const { result, fault }: Saved = workspace
-      ? await saveChanges(workspace, () => this.oneAtATime(capture, workspace))
+      ? await saveChanges(
+          workspace.top,
+          this.oneAtATime(() => this.close(workspace, done)),
+        )
       : {};
     if (fault) return { ...done, code: 'task_failed', message: fault };
     const deleted = discard(this.folders.own);
     // A stopped attempt must leave nothing behind when it ends. A normal result need not wait for the deletion.
     if (this.work.signal.aborted) await deleted;
-    const message = [done.message, this.stoppedNote(done), this.ignoredNote(ignored)].filter(Boolean).join('; ');
-    return { ...done, message: message || undefined, ...this.refusalEnding(done, result), result };
+    const notes = [done.message, this.stoppedNote(done), ...this.notes];
+    return {
+      ...done,
+      message: notes.filter(Boolean).join('; ') || undefined,
+      ...this.refusalEnding(done, result),
+      result,
+    };
+  }
+
+  private async close(workspace: Workspace, done: WorkOutcome): Promise<Commit> {
+    const { spec, executor } = this;
+    const { checkout, runId, hasFollowers } = spec.place as WorkspacePlace;
+    this.workspace = undefined;
+    const result = await workspace.capture();
+    this.notes = notesOn(done, spec, workspace);
+    if (hasFollowers && done.code === 'ok') await workspace.keepBuilt(taskFolder(executor.folder, runId, spec));
+    executor.spares.keep(executor.storeOf(checkout).name, runId, workspace.top, workspace.contents.placed ?? new Map());
+    return result;
   }
 
   // Names the commands that were stopped, since the agent's report may still say "the server is running".
   private stoppedNote({ leftRunning = [] }: WorkOutcome): string | undefined {
     const commands = [...new Set(leftRunning)].map((command) => this.work.log.redact(command));
     return commands.length > 0 ? `stopped what it left running: ${someOf(commands)}` : undefined;
-  }
-
-  // Names the ignored files that the worker wrote, since "no changes" alone would hide that they are lost.
-  private ignoredNote(ignored: string[]): string | undefined {
-    const before = new Set(this.ignoredAfterSetup);
-    const { work } = this.spec;
-    const copied = (work.type === 'agent' && work.setup?.ignoredFiles) || [];
-    const written = ignored.filter((name) => !before.has(name) && !copied.some(({ path }) => isInside(path, name)));
-    return written.length > 0 ? `not kept, as git ignores it: ${someOf(written)}` : undefined;
   }
 
   // A host reports success even if it refused every call. With refusals and no changes, the attempt counts as denied.

@@ -4,9 +4,14 @@ import type { Checkout, Commit } from '../../contract/changes';
 import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../../contract/dispatcher';
 import { endTree } from '../process/end-tree';
 import { Watchdog } from '../process/watchdog';
-import type { SnapshotStore } from '../workspace/store';
+import { settleJournals } from '../workspace/apply/journal';
+import type { ContentsRequest } from '../workspace/copy/contents';
+import { describeContents } from '../workspace/copy/contents';
+import { Spares } from '../workspace/copy/spares';
+import { discard } from '../workspace/disk/remove';
+import type { SnapshotStore } from '../workspace/store/store';
 import { Workspace } from '../workspace/workspace';
-import { attemptFolders, discard } from './attempt-folders';
+import { attemptFolders } from './attempt-folders';
 import { Execution } from './execution';
 import { type Saved, saveChanges } from './save-changes';
 import { writeCommandFolder } from './worker-env';
@@ -15,6 +20,7 @@ import { writeCommandFolder } from './worker-env';
 export class Executor implements Dispatcher {
   readonly watchdog = new Watchdog();
   readonly commandFolder: string;
+  readonly spares: Spares;
 
   constructor(
     readonly folder: string,
@@ -22,6 +28,7 @@ export class Executor implements Dispatcher {
     readonly storeOf: (checkout: Checkout) => SnapshotStore,
   ) {
     this.commandFolder = writeCommandFolder(join(folder, 'bin'));
+    this.spares = new Spares(folder);
   }
 
   dispatch(spec: AttemptSpec, context: AttemptContext): RunningAttempt {
@@ -33,9 +40,17 @@ export class Executor implements Dispatcher {
     await endTree({ marker: attempt.marker });
     const { own, workspace: top, ready } = attemptFolders(this.folder, attempt.id);
     // A workspace that never became ready is not saved: its missing files would look like deletions.
-    const workspace =
-      checkout && attempt.base && existsSync(ready) && Workspace.open(this.storeOf(checkout), attempt.base, top);
-    const saved = workspace ? await saveChanges(workspace, () => workspace.capture()) : {};
+    const capture = async (store: SnapshotStore, request: ContentsRequest): Promise<Commit> => {
+      await settleJournals(own, () => false);
+      return new Workspace(store, await describeContents(store, request), own).capture();
+    };
+    const saved =
+      checkout && attempt.base && existsSync(ready)
+        ? await saveChanges(
+            top,
+            capture(this.storeOf(checkout), { commit: attempt.base, checkout: checkout.top, top, env: process.env }),
+          )
+        : {};
     if (!saved.fault) await discard(own);
     return saved;
   }

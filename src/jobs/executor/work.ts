@@ -8,7 +8,7 @@ import type { AttemptLog } from './attempt-log';
 export const MAX_OUTPUT = 16_000;
 
 /** What a command or an agent runs with. */
-export interface WorkContext extends Pick<ProcessRequest, 'marker' | 'signal' | 'watchdog'> {
+export interface WorkContext extends Pick<ProcessRequest, 'marker' | 'signal' | 'watchdog' | 'umask'> {
   cwd: string;
   env: Environment;
   log: AttemptLog;

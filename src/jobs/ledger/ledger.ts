@@ -2,7 +2,9 @@ import { join } from 'node:path';
 import type { Environment } from '../../common/environment';
 import { type Database, openDatabase, statementCache } from '../../common/sqlite/database';
 import { stateFolder } from '../../config/folders';
+import type { Commit } from '../../contract/changes';
 import type { AttemptRecord, JobRecord, TaskRecord } from '../../contract/records';
+import { AppliesLedger } from './applies';
 import { FleetLedger } from './fleet';
 import { ATTEMPT_COLUMNS, fromRow, JOB_COLUMNS, parametersOf, type Row, type Stored, TASK_COLUMNS } from './rows';
 import { LEDGER_MIGRATIONS } from './schema';
@@ -32,6 +34,7 @@ interface JobFilter {
 export class Ledger {
   readonly database: Database;
   readonly fleet: FleetLedger;
+  readonly applies: AppliesLedger;
   private readonly sql: ReturnType<typeof statementCache>;
 
   constructor(file: string) {
@@ -39,6 +42,7 @@ export class Ledger {
     this.database.exec('PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON');
     this.sql = statementCache(this.database);
     this.fleet = new FleetLedger(this.sql);
+    this.applies = new AppliesLedger(this.sql);
   }
 
   /** A transaction that survives a crash of the coordinator. */
@@ -96,14 +100,6 @@ export class Ledger {
          ended_at = @endedAt`,
       attempt,
     );
-  }
-
-  markApplied(jobId: string, time: number): void {
-    this.sql('UPDATE job_states SET applied_at = ? WHERE job_id = ?').run(time, jobId);
-  }
-
-  markAttemptApplied(attemptId: string, time: number): void {
-    this.sql('UPDATE attempts SET applied_at = ? WHERE id = ?').run(time, attemptId);
   }
 
   addSubmission(key: string, digest: string, jobId: string): void {
@@ -184,8 +180,23 @@ export class Ledger {
       .map((row) => row.value);
   }
 
-  removeRun(runId: string): void {
-    this.sql('DELETE FROM jobs WHERE run_id = ?').run(runId);
+  /** The commits that the runs in a checkout refer to. */
+  commitsIn(top: string): Commit[] {
+    const sql = `WITH here AS (SELECT id FROM jobs WHERE terms ->> '$.checkout.top' = ?)
+                 SELECT base AS one, head AS other FROM job_states WHERE job_id IN here
+                 UNION SELECT base, result FROM attempts WHERE job_id IN here
+                 UNION SELECT made_from, made_to FROM applies WHERE job_id IN here AND undo_id IS NULL`;
+    const pairs = this.sql<Record<'one' | 'other', Commit | null>>(sql).all(top);
+    return pairs.flatMap(({ one, other }) => [one ?? [], other ?? []].flat());
+  }
+
+  /** Removes runs, and leaves none of their text in the database's files. */
+  removeRuns(runIds: string[]): void {
+    if (runIds.length === 0) return;
+    this.transaction(() => {
+      for (const id of runIds) this.sql('DELETE FROM jobs WHERE run_id = ?').run(id);
+    });
+    this.database.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   close(): void {

@@ -82,4 +82,18 @@ export const LEDGER_MIGRATIONS: readonly string[] = [
      job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE
    ) STRICT;
    CREATE INDEX submissions_by_job ON submissions (job_id);`,
+
+  // An apply, and likewise its undoing, has happened once its id is here. Until then its journal takes it back.
+  `CREATE TABLE applies (
+     position INTEGER PRIMARY KEY,
+     id TEXT NOT NULL UNIQUE,
+     job_id TEXT NOT NULL REFERENCES jobs (id) ON DELETE CASCADE,
+     attempt_id TEXT,
+     job_ids TEXT NOT NULL,
+     top TEXT NOT NULL,
+     made_from TEXT NOT NULL,
+     made_to TEXT NOT NULL,
+     undo_id TEXT
+   ) STRICT;
+   CREATE INDEX applies_by_job ON applies (job_id);`,
 ];

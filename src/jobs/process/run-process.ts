@@ -18,6 +18,7 @@ export interface ProcessRequest {
   cwd: string;
   env: Environment;
   input?: string;
+  umask?: number;
   marker: string;
   signal: AbortSignal;
   watchdog: Watchdog;
@@ -38,15 +39,8 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
   const { program, args, cwd, env, input = '', marker, signal, watchdog } = request;
   if (signal.aborted) return {};
   watchdog.watch({ marker });
-  const subprocess = execa(program, args, {
-    cwd,
-    env,
-    extendEnv: false,
-    input,
-    detached: true,
-    buffer: false,
-    reject: false,
-  });
+  const options = { cwd, env, extendEnv: false, input, detached: true, buffer: false, reject: false } as const;
+  const subprocess = withUmask(request.umask, () => execa(program, args, options));
   const { pid, stdout, stderr } = subprocess;
   if (pid === undefined) {
     watchdog.forget(marker);
@@ -71,6 +65,17 @@ export async function runProcess(request: ProcessRequest): Promise<Exit> {
     signal: subprocess.signalCode ?? undefined,
     leftRunning: wasStopped ? [] : ended,
   };
+}
+
+// Node has no option for a child's umask: the child inherits the one that this process has when it is started.
+function withUmask<Started>(umask: number | undefined, start: () => Started): Started {
+  if (umask === undefined) return start();
+  const own = process.umask(umask);
+  try {
+    return start();
+  } finally {
+    process.umask(own);
+  }
 }
 
 function dropFloodAfterStop(stream: Readable, signal: AbortSignal): void {

@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { PRIVATE_FOLDER } from '../../common/files/private';
 import type { Checkout } from '../../contract/changes';
-import { SnapshotStore } from './store';
+import { SnapshotStore } from './store/store';
 
 /** Gives each checkout's snapshot store, in the state folder. */
 export function snapshotStores(state: string): (checkout: Checkout) => SnapshotStore {

@@ -66,8 +66,10 @@ export async function startCoordinator(options: CoordinatorOptions): Promise<str
   const executor = new Executor(folder, address.url, storeOf);
   const fleet = joinFleet?.({ ledger, storeOf, folder, executor });
   const engine = new Engine({
+    stateFolder: folder,
     ledger,
     storeOf,
+    spares: executor.spares,
     dispatcher: fleet?.dispatcher ?? executor,
     remote: fleet && restartSafeTokens(ownerKey),
     clock: systemClock,
@@ -92,7 +94,7 @@ export async function startCoordinator(options: CoordinatorOptions): Promise<str
   );
   await recovered;
   writeTextFile(addressFile(env), JSON.stringify(address), { isPrivate: true });
-  prune(engine.services, folder, KEEP_DAYS, false).catch((error) =>
+  prune(engine.services, KEEP_DAYS, false).catch((error) =>
     console.error(`old runs could not be pruned: ${messageOf(error)}`),
   );
   return urls.shown;

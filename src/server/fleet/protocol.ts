@@ -2,7 +2,6 @@
 import * as z from 'zod';
 import type { Change } from '../../contract/changes';
 import { type AttemptEvent, type AttemptSpec, eventSchema, outcomeSchema } from '../../contract/dispatcher';
-import type { SideFiles } from '../../jobs/workspace/bundle';
 
 /** How many commits of one repository a remote worker keeps, and lists as `have` when it fetches another. */
 export const MAX_KEPT_COMMITS = 64;
@@ -23,7 +22,8 @@ const holder = name;
 
 export const helloSchema = z.strictObject({ version: name });
 export const claimSchema = helloSchema.extend({ holder });
-export const fetchSchema = z.strictObject({ holder, commit, have: z.array(commit).max(MAX_KEPT_COMMITS) });
+export const stateSchema = z.strictObject({ holder });
+export const fetchSchema = z.strictObject({ holder, wants: z.array(commit), have: z.array(commit) });
 export const uploadSchema = z.strictObject({ holder, commit });
 export const heartbeatSchema = z.strictObject({
   holder,
@@ -62,7 +62,8 @@ export interface Grant {
   leaseMs: number;
   /** The name of the folder in which the remote worker caches this repository. */
   cache: string;
-  sideFiles: SideFiles;
+  /** The name of the checkout's git state that goes with the attempt's base. */
+  state: string;
 }
 
 /** A request from the coordinator to a remote worker, sent in a heartbeat's reply and answered in a report. */

@@ -96,9 +96,9 @@ export class Simulation {
       snapshot: async () => 'base',
       merge: async (_onto, { to }) => (to === 'clash' ? { conflicts: ['a.txt'] } : { commit: to }),
       changedFiles: async () => [],
-      keep: async () => undefined,
     };
     return new Engine({
+      stateFolder: this.person.state,
       ledger: this.ledger,
       remote: this.isRemote ? { tokenOf: (marker) => marker } : undefined,
       clock: { now: () => this.now, after },

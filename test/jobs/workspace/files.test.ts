@@ -1,12 +1,16 @@
-import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+// Every kind of file comes back as the command left it.
+import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { contents, Project } from './project';
+import { contents } from '../../support/contents';
+import { hasExfat, hasLfs } from '../../support/programs';
+import { BIN } from '../../support/scratch';
+import { Project } from './project';
 
 const KINDS: Record<string, [setup: string, work: string, files: string[]]> = {
   binary: ["printf '\\0\\1\\377' >a", "printf '\\0\\2\\376' >a; printf '\\0' >b", ['a', 'b']],
   rename: ['seq 50 >a', 'mkdir d; mv a d/b; echo 51 >>d/b', ['a', 'd/b']],
   deletion: ['mkdir -p d/e; echo 1 >d/e/a; echo 2 >b', 'rm -r d', ['d/e/a']],
+  'empty folders': ['mkdir old', 'rmdir old; mkdir -m 700 new', ['new/', 'old/']],
   modes: ['echo 1 >a; echo 2 >b; chmod +x b', 'chmod +x a; chmod -x b', ['a', 'b']],
   symlinks: ['ln -s x a; echo 1 >b; ln -s y c', 'rm a b c; ln -s z a; ln -s a b; echo 3 >c', ['a', 'b', 'c']],
   'file to folder': ['echo 1 >a', 'rm a; mkdir a; echo 2 >a/b', ['a', 'a/b']],
@@ -35,50 +39,127 @@ const KINDS: Record<string, [setup: string, work: string, files: string[]]> = {
 const DIFF_SETTINGS = `for setting in diff.noprefix=true diff.external=false color.ui=always diff.context=0 \
   diff.renames=copies core.abbrev=4; do git config --global "\${setting%=*}" "\${setting#*=}"; done`;
 
-describe.each(Object.entries(KINDS))('%s', (_kind, [setup, work, files]) => {
-  test('comes back through apply', async () => {
-    const project = new Project(`${setup}; save`);
-    expect(await project.roundTrip(work)).toEqual(files);
-  });
+const STRIPS_OUTPUTS = `git config filter.strip.clean 'sed /^OUT/d'; git config filter.strip.smudge cat
+  echo '*.nb filter=strip' >.gitattributes; printf 'code\\nOUT 1\\n' >a.nb; save`;
 
-  test("comes back as a patch, whatever the person's settings", async () => {
-    const project = new Project(`${setup}; save; ${DIFF_SETTINGS}`);
-    const { from, workspace, sh } = await project.workspace();
-    sh(work);
-    await project.store.writePatch({ from, to: await workspace.capture() }, join(project.folder, 'patch'));
-    project.sh('git apply ../patch');
-    expect(contents(project.project)).toEqual(contents(workspace.folder));
-  });
+test.each(Object.entries(KINDS))('%s', async (_kind, [setup, work, files]) => {
+  expect(await new Project(`${setup}; save`).roundTrip(work)).toEqual(files);
 });
 
-test.runIf(process.platform === 'linux')('a name that is not UTF-8 keeps its bytes', async () => {
-  const project = new Project('save');
-  await project.store.apply(await project.change(`echo 1 >"$(printf 'caf\\351')"`));
-  expect(project.sh('git status --porcelain')).toBe('?? "caf\\351"\n');
+test("a patch applies with git, whatever the person's settings", async () => {
+  const kinds = ['binary', 'rename', 'modes', 'symlinks', 'folder to file', 'odd names', 'CRLF as it is'];
+  const inFolders = (part: number) => kinds.map((kind) => `(mkdir -p '${kind}'; cd '${kind}'; ${KINDS[kind][part]})`);
+  const project = new Project(`${inFolders(0).join('\n')}; save; ${DIFF_SETTINGS}; cp -a . ../copy`);
+  const work = inFolders(1).join('\n');
+  project.write('../patch', `${await project.run('jobs', 'diff', await project.change(work))}\n`);
+  project.sh(`git apply ../patch; cd ../copy; ${work}`);
+  expect(contents(project.project)).toEqual(contents(project.path('../copy')));
 });
 
-test('attributes that arrive with a change govern its files', async () => {
-  const project = new Project("echo '# none' >.gitattributes; save");
-  await project.roundTrip("echo '*.bat eol=crlf' >.gitattributes; printf '1\\r\\n' >a.bat");
-  expect(project.read('a.bat')).toBe('1\r\n');
+test.each([
+  ['a notebook is renamed under a filter that strips outputs', STRIPS_OUTPUTS, 'mv a.nb b.nb', ['a.nb', 'b.nb']],
+  ['such a notebook is edited', STRIPS_OUTPUTS, 'sed -i s/code/more/ a.nb', ['a.nb']],
+  [
+    'a CRLF file is renamed under text=auto',
+    "echo '* text=auto' >.gitattributes; printf '1\\r\\n' >a.csv; save",
+    'mv a.csv b.csv',
+    ['a.csv', 'b.csv'],
+  ],
+  [
+    'a private key is moved',
+    'echo key >id_key; chmod 600 id_key; mkdir keys',
+    'mv id_key keys/',
+    ['id_key', 'keys/id_key'],
+  ],
+  ['a name is not UTF-8', 'save', `echo 1 >"$(printf 'caf\\351')"`, ['caf\uFFFD']],
+  ['a folder is made read-only', 'save', 'mkdir d; echo 1 >d/f; chmod 555 d', ['d/f']],
+])('nothing is lost when %s', async (_what, setup, work, files) => {
+  expect(await new Project(setup).roundTrip(work)).toEqual(files);
 });
 
-test('what the checkout ignores, the workspace ignores', async () => {
-  const project = new Project(`echo dist >.gitignore; echo node_modules >>.git/info/exclude; save
-    mkdir -p ~/.config/git; echo '*.swp' >~/.config/git/ignore; echo secret >dist`);
-  const { from, workspace, sh } = await project.workspace();
-  expect(sh('ls')).toBe('');
-  expect(sh('mkdir node_modules; touch node_modules/a a.swp dist; git status --porcelain')).toBe('');
-  sh('rm -rf .git');
-  expect(await workspace.capture()).toBe(from);
+test.each([
+  ['moved', 'mv draft.md archive/'],
+  ['copied and deleted', 'cp draft.md archive/kept.md; rm draft.md'],
+  ['edited and moved', 'sed -i s/only/last/ draft.md; mv draft.md archive/'],
+  ['moved and written anew', 'mv draft.md archive/; echo new >draft.md'],
+  ['moved with its folder', 'mkdir notes; mv draft.md notes; mv notes archive/'],
+])('a file that is %s into an ignored folder goes along', async (_how, work) => {
+  const project = new Project('echo archive/ >.gitignore; save; echo only copy >draft.md');
+  expect(await project.roundTrip(`mkdir archive; ${work}`)).toContain('draft.md');
+  expect(project.sh('grep -r copy archive')).toContain('copy');
 });
 
-const hasLfs = spawnSync('git', ['lfs', 'version']).status === 0;
-
-test.runIf(hasLfs)('Git LFS files have their content on both sides, and stay out of the checkout’s .git', async () => {
+test('other ignored files are named, and not applied', async () => {
   const project = new Project(
-    "git lfs install --skip-repo; git lfs track '*.bin'; echo one >a.bin; save; echo two >b.bin",
+    'echo dist >.gitignore; echo node_modules >>.git/info/exclude; save; mkdir node_modules; echo 1 >node_modules/a',
   );
-  const files = await project.roundTrip('grep one a.bin; grep two b.bin; echo more >>a.bin; echo new >c.bin');
-  expect(files).toEqual(['a.bin', 'c.bin']);
+  const work =
+    'mkdir dist .cache; echo 1 >dist/a; echo 2 >node_modules/a; echo "*" >.cache/.gitignore; echo 1 >new; rm -rf .git';
+  expect(await project.job(work, '--apply')).toMatchObject({
+    changes: { files: ['new'] },
+    note: 'not kept, as git ignores it: .cache/.gitignore, dist/, node_modules/',
+  });
+  expect(project.sh('ls -A; cat node_modules/a')).toBe('.git\n.gitignore\nnew\nnode_modules\n1\n');
+});
+
+test("new files have the caller's umask, not the coordinator's", async () => {
+  const project = new Project('save');
+  const delegate = (umask: string, file: string) => {
+    project.write('../tasks.json', [{ run: `mkdir ${file}.d; echo x >${file}` }]);
+    project.sh(`umask ${umask}; node ${BIN} delegate 'make a file' --tasks ../tasks.json --apply`);
+  };
+  delegate('000', 'open');
+  delegate('077', 'private');
+  expect(contents(project.project)).toEqual({
+    open: '666 x\n',
+    'open.d/': '777',
+    private: '600 x\n',
+    'private.d/': '700',
+  });
+});
+
+test.skipIf(process.getuid?.() === 0)('a folder that a task makes unreadable is not taken as deleted', async () => {
+  const project = new Project('mkdir d; echo 1 >d/f; save');
+  const job = await project.job('chmod 600 d', '--apply');
+  project.sh(`chmod -R u+rwx '${project.state}'`);
+  expect(job.note).toMatch(/could not be saved.*EACCES/);
+  expect(project.read('d/f')).toBe('1\n');
+});
+
+test.runIf(hasExfat && process.getuid?.() === 0 && existsSync('/dev/loop-control'))(
+  'a rename that changes only the case arrives on a disk that ignores case',
+  async () => {
+    const project = new Project();
+    const device = project
+      .sh('truncate -s 20M ../disk; /sbin/mkfs.exfat ../disk >/dev/null; /sbin/losetup --find --show ../disk')
+      .trim();
+    try {
+      project.sh(`rm -r .git; /sbin/mount.exfat-fuse ${device} .`);
+      project.sh('git init -q; echo 1 >button.js; mkdir parts; echo 2 >parts/a; save');
+      const job = await project.job('git mv button.js Button.js; mv parts Parts', '--apply');
+      expect([job.stderr, project.sh('ls . Parts; cat Button.js')]).toEqual([
+        '',
+        '.:\nButton.js\nParts\n\nParts:\na\n1\n',
+      ]);
+    } finally {
+      project.sh(`umount --lazy '${project.project}'; /sbin/losetup --detach ${device}`, project.home);
+    }
+  },
+);
+
+describe.runIf(hasLfs)('Git LFS', () => {
+  const SETUP = "git lfs install --skip-repo; git lfs track '*.bin'; echo one >a.bin; save";
+
+  test("files have their content on both sides, and stay out of the checkout's .git", async () => {
+    const project = new Project(`${SETUP}; echo two >b.bin`);
+    const work = 'grep one a.bin; rm a.bin; git checkout a.bin; grep one a.bin; echo more >>a.bin; echo new >c.bin';
+    expect(await project.roundTrip(work)).toEqual(['a.bin', 'c.bin']);
+  });
+
+  test.each([
+    ['with pointers only', 'git show HEAD:a.bin >pointer; mv pointer a.bin; rm -r .git/lfs'],
+    ['without the program', 'git config --global filter.lfs.process missing-program; touch a.bin'],
+  ])('a clone %s works', async (_what, change) => {
+    expect(await new Project(`${SETUP}; ${change}`).roundTrip('cp a.bin b.txt')).toEqual(['b.txt']);
+  });
 });

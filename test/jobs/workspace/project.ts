@@ -1,94 +1,62 @@
-import { execFileSync } from 'node:child_process';
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, vi } from 'vitest';
-import { removeFolder } from '../../../src/jobs/workspace/files';
-import { SnapshotStore } from '../../../src/jobs/workspace/store';
-import { Workspace } from '../../../src/jobs/workspace/workspace';
-import { Scratch } from '../../support/scratch';
+import { expect, onTestFinished } from 'vitest';
+import { contents } from '../../support/contents';
+import { delegateTasks } from '../../support/jobs';
+import { PRELUDE, Scratch } from '../../support/scratch';
 
-export const NEVER = new AbortController().signal;
+export const SUBMODULE = `git init -q -b main ../lib; (cd ../lib; echo 1 >f; save)
+  git -c protocol.file.allow=always submodule -q add ../lib lib; save`;
 
-/** A person's checkout, set up by a shell script, with its store. The code under test sees only their home. */
+/** A person whose checkout is set up by a shell script. */
 export class Project extends Scratch {
-  readonly storeFolder = join(this.state, 'store');
-  store = new SnapshotStore(this.storeFolder, this.project);
-  private made = 0;
-  private readonly workspaces: Workspace[] = [];
-
   constructor(script = '', init = '') {
     super({ git: false });
-    this.env.PATH = process.env.PATH;
-    vi.stubEnv('HOME', this.home);
-    vi.stubEnv('XDG_CONFIG_HOME', undefined);
-    onTestFinished(async () => {
-      await Promise.all(this.workspaces.map((workspace) => workspace.close()));
-      vi.unstubAllEnvs();
-      this.remove();
-    });
+    onTestFinished(() => this.remove());
     this.sh(`git init -q -b main ${init}\n${script}`);
   }
 
-  /** Runs a script in which `save` commits everything. */
-  sh(script: string, cwd = this.project) {
-    const prelude = `as_test() { git -c user.name=test -c user.email=test@example.invalid "$@"; }
-      save() { git add -A; as_test commit -q --allow-empty -m saved "$@"; }`;
-    return execFileSync('sh', ['-ec', `${prelude}\n${script}`], {
-      cwd,
-      env: this.env,
-      encoding: 'utf8',
-      stdio: 'pipe',
-    });
+  /** Delegates scripts as tasks that follow each other, and gives the job. */
+  async job(scripts: string | string[], ...flags: string[]) {
+    const tasks = [scripts]
+      .flat()
+      .map((script, number) => ({ run: `set -e\n${PRELUDE}\n${script}`, after: number > 0 ? [number] : [] }));
+    const { job, stderr } = await delegateTasks(this, tasks, ...flags);
+    if (!job) throw new Error(stderr);
+    return { ...job, stderr, output: job.results.tasks.at(-1).output, note: job.results.tasks.at(-1).message };
   }
 
-  async workspace(base?: string) {
-    const from = base ?? (await this.store.snapshot());
-    const workspace = await Workspace.create(this.store, from, join(this.state, `work ${++this.made}`), NEVER);
-    this.workspaces.push(workspace);
-    return { from, workspace, folder: workspace.folder, sh: (script: string) => this.sh(script, workspace.folder) };
+  /** What the last script prints in a workspace. All must succeed. */
+  async output(scripts: string | string[]) {
+    const job = await this.job(scripts);
+    expect(job.status, job.output + job.message).toBe('completed');
+    return job.output;
   }
 
-  /** The change that a script makes in a new workspace. */
-  async change(script: string, base?: string) {
-    const { from, workspace, sh } = await this.workspace(base);
-    sh(script);
-    const to = await workspace.capture();
-    await workspace.close();
-    await removeFolder(workspace.folder);
-    return { from, to };
+  /** The id of a job that has run a script, and is not applied. */
+  async change(script: string) {
+    const job = await this.job(script);
+    expect(job.status, job.output + job.message).toBe('completed');
+    return job.job_id;
   }
 
-  /** Takes a script's work from a clean workspace to the checkout, whose `.git` must not change. Gives the files. */
+  /** Applies a script's work, which must leave what it does in a copy of the checkout. Gives the changed files. */
   async roundTrip(script: string, gitFolder = this.path('.git')) {
-    const before = contents(gitFolder);
-    const { from, workspace, sh } = await this.workspace();
-    expect(sh('git status --porcelain; git log --oneline >/dev/null')).toBe('');
-    expect(await workspace.capture()).toBe(from);
-    sh(script);
-    const change = { from, to: await workspace.capture() };
-    await this.store.keep('run', [change.from, change.to]);
-    const files = await this.store.changedFiles(change);
-    expect(await this.store.apply(change)).toEqual({ files });
-    expect(await this.store.apply(change)).toEqual({ files: [] });
-    const [theirs, workers] = [contents(this.project), contents(workspace.folder)];
-    for (const file of files) expect(theirs[file], file).toBe(workers[file]);
-    expect(contents(gitFolder)).toEqual(before);
+    const history = contents(gitFolder);
+    const copy = join(this.folder, 'copy');
+    this.sh(`rm -rf ../copy; cp -a . ../copy`);
+    const id = await this.change(script);
+    const { files } = await this.json('jobs', 'apply', id);
+    expect((await this.json('jobs', 'apply', id)).files).toEqual([]);
+    expect(contents(gitFolder)).toEqual(history);
+    this.sh(script, copy);
+    expect(contents(this.project)).toEqual(contents(copy));
     return files;
   }
-}
 
-/** Everything in a folder but `.git`, by name. */
-export function contents(top: string, prefix = '', found: Record<string, string> = {}) {
-  for (const name of readdirSync(join(top, prefix)).filter((name) => name !== '.git')) {
-    const path = join(top, prefix, name);
-    const entry = lstatSync(path, { throwIfNoEntry: false });
-    if (entry?.isSymbolicLink()) found[prefix + name] = `link to ${readlinkSync(path)}`;
-    else if (entry?.isFile())
-      found[prefix + name] = `${entry.mode & 0o100 ? 'x' : '-'} ${readFileSync(path, 'latin1')}`;
-    else if (entry) {
-      found[`${prefix}${name}/`] = 'folder';
-      contents(top, `${prefix}${name}/`, found);
-    }
+  /** The names of the files in the state folder that hold a text, also in git's compressed form. */
+  stateHolding(text: string) {
+    const stores = `for store in snapshots/*; do git -C "$store" cat-file --batch-all-objects --batch 2>/dev/null |
+      grep -qa '${text}' && echo "$store" || :; done`;
+    return this.sh(`grep -rla '${text}' . || :; ${stores}`, this.state).split('\n').filter(Boolean);
   }
-  return found;
 }

@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
-import { saveBundle } from '../../../src/jobs/workspace/bundle';
+import { saveBundle } from '../../../src/jobs/workspace/store/bundle';
 import { describeWithRedis } from '../../support/jobs';
 import { newPerson } from '../../support/person';
 import type { Scratch } from '../../support/scratch';
@@ -26,21 +26,49 @@ describeWithRedis('files between machines', () => {
   test('megabytes travel both ways, and a second job sends only what is new, to a restarted worker too', async () => {
     const { person, server, addWorker } = await newFleet();
     commit(person, 'tracked.bin', randomBytes(2 * MEGABYTE));
-    person.write('untracked.bin', randomBytes(MEGABYTE));
+    person.write('untracked.bin', randomBytes(5 * MEGABYTE));
     const network = await newNetwork(server.url);
     const { machine, stop } = await addWorker({ api: network.url });
     const first = await server.runJob([{ run: 'head -c 2000000 /dev/urandom > made.bin; cksum made.bin' }]);
-    expect(network.bytesToWorker).toBeGreaterThan(3 * MEGABYTE);
+    expect(network.bytesToWorker).toBeGreaterThan(7 * MEGABYTE);
     await person.run('jobs', 'apply', first.job_id);
     commit(person, 'new.txt');
     await stop();
 
     network.bytesToWorker = 0;
     await addWorker({ api: network.url, machine });
-    const second = await server.runJob([{ run: 'cksum made.bin; git log --format=%s HEAD^; ls' }]);
+    const second = await server.runJob([{ run: 'cksum made.bin; git log --format=%s; ls' }]);
     const files = 'made.bin\nnew.txt\ntracked.bin\nuntracked.bin';
     expect(second.results.tasks[0].output).toBe(`${first.results.tasks[0].output}\nnew.txt\ntracked.bin\n${files}`);
     expect(network.bytesToWorker).toBeLessThan(20_000);
+  });
+
+  test('modes and unconverted bytes travel, and ignored files do not', async () => {
+    const { person, server, addWorker } = await newFleet();
+    const { machine } = await addWorker();
+    person.sh(`echo '* text=auto' >.gitattributes; echo node_modules >.gitignore; printf '1\\r\\n' >a.csv; save
+      echo key >key; chmod 600 key; mkdir node_modules; echo dependency >node_modules/a`);
+    const job = await server.runJob([{ run: 'ls; mkdir keys; mv key keys; mv a.csv b.csv; echo new >c' }], {
+      umask: 0o27,
+    });
+    await person.run('jobs', 'apply', job.job_id);
+    expect(job.results.tasks[0].output).toBe('a.csv\nkey');
+    expect(person.sh('stat -c %a keys keys/key c; cat b.csv')).toBe('750\n600\n640\n1\r\n');
+    expect(machine.sh('grep -rl node_modules/a . || :', machine.state)).toBe('');
+  });
+
+  test("a worker's cache lets go of old snapshots, and still serves new ones", async () => {
+    const { person, server, addWorker } = await newFleet();
+    const { machine } = await addWorker();
+    commit(person, 'count', '');
+    const tasks = Array.from({ length: 66 }, (_, number) => ({
+      run: 'echo x >>count',
+      after: number > 0 ? [number] : [],
+    }));
+    await person.run('jobs', 'apply', (await server.runJob(tasks)).job_id);
+    expect((await server.runJob([{ run: 'wc -l <count' }])).results.tasks[0].output).toBe('66');
+    const commits = 'git -C caches/???????????????? cat-file --batch-all-objects --batch-check | grep -c commit';
+    expect(Number(machine.sh(commits, join(machine.state, 'workers/1')))).toBeLessThan(64);
   });
 
   test('files that cannot travel fail their task, with the cause', async () => {
@@ -53,9 +81,7 @@ describeWithRedis('files between machines', () => {
     for (const name of readdirSync(inStore('objects')).filter((each) => each.length === 2))
       rmSync(inStore(`objects/${name}`), { recursive: true });
     await addWorker();
-    expect((await server.client.waitForCompletion(unfetched)).message).toMatch(
-      /could not be fetched: git pack-objects/,
-    );
+    expect((await server.client.waitForCompletion(unfetched)).message).toMatch(/could not be fetched: git .* failed/);
 
     const unsent = server.runJob([{ run: `${gate('it')}; touch a.txt` }]);
     await reached('it');
@@ -71,8 +97,8 @@ describeWithRedis('files between machines', () => {
     person.git('config', 'uploadpack.allowFilter', 'true');
     const tasks = [{ run: 'git rev-list --count HEAD; touch b.txt private.txt' }];
     for (const [how, count] of [
-      ['--depth=1', '2'],
-      ['--filter=blob:none', '3'],
+      ['--depth=1', '1'],
+      ['--filter=blob:none', '2'],
     ]) {
       const cwd = join(person.home, count);
       person.git('clone', how, `file://${person.project}`, cwd);

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import pLimit from 'p-limit';
 import type { Environment } from '../../../common/environment';
 import { ignoredAmong } from '../../../common/git';
 import { HOST_NAMES } from '../../../config/hosts';
@@ -9,34 +8,56 @@ import { someOf } from '../../../contract/wording';
 import { readHostRules, WORKER_ADAPTERS } from '../../../hosts/workers';
 import type { Services } from '../live/services';
 import { changeOf, type Which, workedInPlace } from './changes';
+import type { Requester, Written } from './destination';
+import { checkoutToApplyIn, writeInTurn, writeToCheckout } from './destination';
 import { unappliedBefore, withUnapplied } from './unapplied';
 
-const oneAtATime = pLimit(1);
-
-/** Applies a job's change, and those that it builds on, to the person's files. Returns the changed files. */
-export function applyJob(job: JobRecord, which: Which, env: Environment, services: Services): Promise<string[]> {
-  return oneAtATime(async () => {
-    if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
-    const { ledger } = services;
-    const { change: own, attemptId, store } = changeOf(job, which, services);
+/** Applies a job's change, and those that it builds on, to the person's files. */
+export function applyJob(job: JobRecord, which: Which, caller: Requester, services: Services): Promise<Written> {
+  if (!job.ending) throw new Refusal('conflict', `job ${job.id} is still running`);
+  const { ledger } = services;
+  const { change: own, attemptId, store } = changeOf(job, which, services);
+  return writeInTurn(store, async () => {
+    const { env } = caller;
+    const top = await checkoutToApplyIn(job, caller, store);
     const earlier = unappliedBefore(job, ledger);
     let change = own;
     if (earlier.length > 0) {
-      const now = await store.snapshot();
+      const now = await store.snapshotNow(env, top);
       const combined = await withUnapplied(store, now, [...earlier, { ...job, base: own?.from, head: own?.to }]);
-      if (combined.conflicts.length > 0) refuseConflict(combined.conflicts, job, services);
+      if (combined.conflicts.length > 0) refuseConflict(combined.conflicts, job, top, services);
       change = changeBetween(now, combined.commit);
     }
-    if (!change) return [];
-    refuseDeniedPaths(job.terms, await store.changedFiles(change), env);
-    const applied = await store.apply(change);
-    if ('conflicts' in applied) return refuseConflict(applied.conflicts, job, services);
-    ledger.durably(() => {
-      for (const each of which.task === undefined ? [...earlier, job] : earlier)
-        ledger.markApplied(each.id, Date.now());
-      if (attemptId) ledger.markAttemptApplied(attemptId, Date.now());
+    if (!change) return { folder: top, files: [] };
+    refuseDeniedPaths(job.terms, top, await store.changedFiles(change), env);
+    const marked = { attemptId, jobIds: (which.task === undefined ? [...earlier, job] : earlier).map(({ id }) => id) };
+    const applied = await writeToCheckout(store, change, { top, env }, services, (id, made) => {
+      ledger.applies.mark(marked, Date.now());
+      if (made) ledger.applies.add({ ...marked, id, jobId: job.id, top, made });
     });
-    return applied.files;
+    return 'conflicts' in applied
+      ? refuseConflict(applied.conflicts, job, top, services)
+      : { folder: top, files: applied.files };
+  });
+}
+
+/** Takes a job's latest apply back. What the person has changed since then stays. */
+export function undoJob(job: JobRecord, caller: Requester, services: Services): Promise<Written> {
+  const { applies } = services.ledger;
+  const { store } = changeOf(job, {}, services);
+  return writeInTurn(store, async () => {
+    const apply = applies.latestWith(job.id);
+    if (!apply) throw new Refusal('conflict', `job ${job.id} has no apply to undo`);
+    if (apply.jobId !== job.id)
+      throw new Refusal('conflict', `job ${job.id} was applied along with job ${apply.jobId}: undo that`);
+    const top = await checkoutToApplyIn(job, caller, store, apply.top);
+    const change = { from: apply.made.to, to: apply.made.from };
+    refuseDeniedPaths(job.terms, top, await store.changedFiles(change), caller.env);
+    const undone = await writeToCheckout(store, change, { top, env: caller.env }, services, (id) =>
+      applies.markUndone(apply, id),
+    );
+    if ('files' in undone) return { folder: top, files: undone.files };
+    throw new Refusal('conflict', `nothing was undone: your tree has later changes in ${someOf(undone.conflicts)}`);
   });
 }
 
@@ -49,8 +70,8 @@ export function discardJob(job: JobRecord, { ledger }: Services): void {
 }
 
 // Checks both the deny rules that the job ran under and the current ones.
-function refuseDeniedPaths({ cwd, checkout, permissions }: Terms, files: string[], env: Environment): void {
-  const top = checkout?.top ?? cwd;
+function refuseDeniedPaths({ checkout, permissions }: Terms, top: string, files: string[], env: Environment): void {
+  const cwd = join(top, checkout?.prefix ?? '');
   const checks = [permissions.hostRules, readHostRules(cwd, top, env)].flatMap((byHost) =>
     HOST_NAMES.flatMap((host) => (byHost[host] && WORKER_ADAPTERS[host].deniesChange?.(byHost[host], top, env)) ?? []),
   );
@@ -59,12 +80,12 @@ function refuseDeniedPaths({ cwd, checkout, permissions }: Terms, files: string[
     throw new Refusal('permission_denied', `nothing was applied: your deny rules cover ${someOf(denied)}`);
 }
 
-function refuseConflict(files: string[], { follows, terms }: JobRecord, { ledger }: Services): never {
+function refuseConflict(files: string[], { follows }: JobRecord, top: string, { ledger }: Services): never {
   const discarded = follows.filter((id) => {
     const earlier = ledger.job(id);
     return earlier?.discardedAt && earlier.changedFiles.some((file) => files.includes(file));
   });
-  const ignored = ignoredAmong(terms.checkout?.top ?? terms.cwd, files);
+  const ignored = ignoredAmong(top, files);
   const sentences = [
     discarded.length > 0
       ? `its changes to ${someOf(files)} build on the discarded ${someOf(discarded)}, which you can still apply first`

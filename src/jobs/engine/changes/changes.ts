@@ -2,7 +2,7 @@ import { messageOf } from '../../../common/errors';
 import type { Change } from '../../../contract/changes';
 import { type Code, Refusal } from '../../../contract/codes';
 import { type AttemptRecord, changeBetween, type JobRecord } from '../../../contract/records';
-import type { SnapshotStore } from '../../workspace/store';
+import type { SnapshotStore } from '../../workspace/store/store';
 import type { Services } from '../live/services';
 
 /** Selects an attempt of one task. With neither field set, it selects the whole job. */
@@ -80,20 +80,13 @@ export function changeOf(
   return { change: changeBetween(last?.base, last?.result), attemptId: last?.id, store };
 }
 
-/** At a job's end, protects its commits from pruning, those of failed attempts too, and records its changed files. */
-export async function keepChanges(job: JobRecord, { ledger, storeOf }: Services): Promise<void> {
-  const { terms, base, head } = job;
-  if (!terms.checkout || !base || !head) return;
-  const store = storeOf(terms.checkout);
-  const change = changeBetween(base, head);
-  const ofAttempts = ledger
-    .attemptsOf(job.id)
-    .flatMap((attempt) => (attempt.result ? [attempt.base, attempt.result] : []));
-  const commits = [...new Set([base, head, ...ofAttempts])].filter((commit) => commit !== undefined);
+/** At a job's end, puts the names of its changed files in its record. */
+export async function noteChangedFiles(job: JobRecord, { storeOf }: Services): Promise<void> {
+  const change = changeBetween(job.base, job.head);
   try {
-    [job.changedFiles] = await Promise.all([change ? store.changedFiles(change) : [], store.keep(job.runId, commits)]);
+    job.changedFiles = change && job.terms.checkout ? await storeOf(job.terms.checkout).changedFiles(change) : [];
   } catch (error) {
     // The tasks' results are saved, so the job must still end. `jobs diff` will report the same error to the person.
-    console.error(`job ${job.id}: its changes could not be kept: ${messageOf(error)}`);
+    console.error(`job ${job.id}: its changes could not be read: ${messageOf(error)}`);
   }
 }

@@ -1,7 +1,7 @@
 import type { Commit } from '../../../contract/changes';
 import { changeBetween, type JobRecord } from '../../../contract/records';
 import type { Ledger } from '../../ledger/ledger';
-import type { SnapshotStore } from '../../workspace/store';
+import type { SnapshotStore } from '../../workspace/store/store';
 
 /** The jobs that `job` builds on and that are neither applied nor discarded. Applying `job` applies them too. */
 export function unappliedBefore(job: JobRecord, ledger: Ledger): JobRecord[] {

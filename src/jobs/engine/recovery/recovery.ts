@@ -1,9 +1,11 @@
 import type { Environment } from '../../../common/environment';
+import { messageOf } from '../../../common/errors';
 import type { Ending } from '../../../contract/codes';
 import { type AttemptRecord, changeBetween, type JobRecord } from '../../../contract/records';
 import { addUnknown, type Measure } from '../../../contract/usage';
 import type { Saved } from '../../executor/save-changes';
-import { keepChanges } from '../changes/changes';
+import { settleJournals } from '../../workspace/apply/journal';
+import { noteChangedFiles } from '../changes/changes';
 import type { Services } from '../live/services';
 import type { Engine } from '../run/engine';
 import { firstFailure } from '../run/run-job';
@@ -20,6 +22,7 @@ type Salvage = (attempt: AttemptRecord, job: JobRecord) => Promise<Saved>;
 /** Handles the jobs that an earlier coordinator left unfinished. Remote work continues, and local work ends as lost. */
 export async function recover(engine: Engine, env: Environment, salvage: Salvage): Promise<void> {
   const { services } = engine;
+  await settleJournals(services.stateFolder, (id) => services.ledger.applies.has(id));
   if (services.remote) resumeRemoteRuns(engine, env);
   const lost = services.ledger.unfinishedJobs().filter(({ id }) => !engine.jobs.has(id));
   await Promise.all(lost.map((job) => recoverJob(job, services, salvage)));
@@ -31,13 +34,13 @@ async function recoverJob(job: JobRecord, services: Services, salvage: Salvage):
   const endings = new Map<string, Ending>();
   await Promise.all(
     lost.map(async (attempt) => {
-      const { result, fault } = await salvage(attempt, job);
+      const { result, fault } = await salvage(attempt, job).catch((error): Saved => ({ fault: messageOf(error) }));
       const ending = fault ? { ...LOST, message: fault } : LOST;
       endings.set(attempt.taskId, ending);
       ledger.saveAttempt({ ...attempt, result: changeBetween(attempt.base, result)?.to, ending, endedAt: Date.now() });
     }),
   );
-  await keepChanges(job, services);
+  await noteChangedFiles(job, services);
   ledger.durably(() => {
     const tasks = ledger.tasksOf(job.id);
     for (const task of tasks.filter(({ ending }) => !ending)) {

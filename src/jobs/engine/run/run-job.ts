@@ -3,7 +3,9 @@ import type { Change } from '../../../contract/changes';
 import type { Ending } from '../../../contract/codes';
 import { changeBetween, type TaskRecord } from '../../../contract/records';
 import { conflictEnding } from '../../../contract/wording';
-import { keepChanges } from '../changes/changes';
+import { builtFolder } from '../../workspace/copy/built';
+import { discard } from '../../workspace/disk/remove';
+import { noteChangedFiles } from '../changes/changes';
 import { cancelChildren, type LiveJob } from '../live/live-job';
 import { prevailing } from '../live/precedence';
 import { TaskQueue } from '../submit/task-queue';
@@ -23,7 +25,9 @@ export async function runJob(engine: Engine, job: LiveJob, after?: Promise<unkno
   const failure = firstFailure([...job.tasks.values()]);
   // If every task has succeeded, a stop that came afterwards doesn't change the ending.
   const ending = failure ? prevailing(job.stops, failure) : await passChangesUp(engine, job);
-  await keepChanges(job.record, engine.services);
+  await noteChangedFiles(job.record, engine.services);
+  // After a failure, a retry still needs what the finished tasks built.
+  if (!job.parent && ending.code === 'ok') void discard(builtFolder(engine.services.stateFolder, job.record.runId));
   return ending;
 }
 

@@ -6,6 +6,7 @@ import { taskTimeoutAt } from '../../../contract/recursion';
 import { WORKER_ADAPTERS } from '../../../hosts/workers';
 import { LiveAttempt } from '../live/live-attempt';
 import type { LiveJob } from '../live/live-job';
+import { builders, earlierTasks, hasFollowers } from './earlier-tasks';
 import type { Engine } from './engine';
 import { PLAN_JSON_SCHEMA, type PlannedOutcome, plannerPrompt, readPlan } from './planner';
 import { taskPrompt, workerBriefing } from './prompts';
@@ -29,8 +30,6 @@ export function workerAttempt(
   previous?: Ending,
 ): LiveAttempt {
   const { depth, terms } = job.record;
-  const { checkout, cwd } = terms;
-  const setup = task.id === PLANNER_ID || terms.permissions.isReadOnly ? undefined : terms.setup;
   const spec: AttemptSpec = {
     id: record.id,
     jobId: record.jobId,
@@ -39,12 +38,24 @@ export function workerAttempt(
     marker: record.marker,
     token: newKey(),
     work: workOf(job, task, previous),
-    place:
-      checkout && record.base ? { type: 'workspace', checkout, base: record.base, setup } : { type: 'in-place', cwd },
+    place: placeOf(engine, job, task, record),
+    umask: terms.umask,
   };
   // A root job's task has no default timeout: only the run's deadline limits it.
   const timeout = task.timeout_seconds ?? (depth > 0 ? taskTimeoutAt(depth, terms.task_timeout_seconds) : undefined);
   return new LiveAttempt(job, record, spec, timeout, engine.services);
+}
+
+function placeOf({ services }: Engine, job: LiveJob, { id }: TaskSpec, { base }: AttemptRecord): AttemptSpec['place'] {
+  const { runId, terms } = job.record;
+  const { checkout, cwd } = terms;
+  if (!checkout || !base) return { type: 'in-place', cwd };
+  const setup = id === PLANNER_ID || terms.permissions.isReadOnly ? undefined : terms.setup;
+  // Ignored files never go to another machine, and the next task may run on one.
+  const handedOn = services.remote
+    ? { builtBy: [], hasFollowers: false }
+    : { builtBy: builders(earlierTasks(job, id), services.ledger), hasFollowers: hasFollowers(job, id) };
+  return { type: 'workspace', checkout, base, setup, runId, ...handedOn };
 }
 
 function workOf(job: LiveJob, task: TaskSpec, previous?: Ending): AttemptSpec['work'] {

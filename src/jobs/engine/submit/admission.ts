@@ -42,7 +42,7 @@ export async function draftRootJob(
   checkTaskCount(draft.tasks, draft.record, terms.budget.tasks);
   if (!terms.checkout) return draft;
   const store = services.storeOf(terms.checkout);
-  const snapshot = await store.snapshot().catch(refuseSnapshot);
+  const snapshot = await store.snapshot(env).catch(refuseSnapshot);
   const earlier = config.session_id ? services.ledger.unappliedOfSession(config.session_id) : [];
   const here = earlier.filter((job) => job.terms.checkout?.top === terms.checkout?.top);
   const { commit, included } = await withUnapplied(store, snapshot, here);

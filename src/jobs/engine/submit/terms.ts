@@ -12,7 +12,7 @@ import type { Terms } from '../../../contract/records';
 import { workersAt } from '../../../contract/recursion';
 import type { JobConfig } from '../../../contract/submission';
 import { readHostRules } from '../../../hosts/workers';
-import { findCheckout, isIgnored } from '../../workspace/checkout';
+import { findCheckout, isIgnored } from '../../workspace/git/checkout';
 
 /** A root job's limits and permissions: what the submission asks for, with the project's settings as defaults. */
 export async function rootTerms(config: JobConfig, folder: string, env: Environment): Promise<Terms> {
@@ -25,7 +25,7 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
   // Ignoring an invalid setting could leave a higher limit in force than the person meant to set.
   const faults = problems.filter(({ affectsJobs }) => affectsJobs).map(({ cause }) => cause);
   if (faults.length > 0) throw new Refusal('invalid_request', faults.join('; '));
-  const checkout = config.in_place ? undefined : await checkoutOf(cwd).catch(refuseFolder);
+  const checkout = config.in_place ? undefined : await checkoutOf(cwd, env).catch(refuseFolder);
   const limits = mapLimits(JOB_LIMITS, (_, name) => config[name] ?? settings[name]);
   const personChoseWorkers = config.max_workers ?? sources.get('max_workers')?.some((layer) => layer !== 'team');
   const maxWorkers = checkout || personChoseWorkers ? limits.max_workers : 1;
@@ -41,6 +41,7 @@ export async function rootTerms(config: JobConfig, folder: string, env: Environm
     project: project.root,
     checkout,
     setup: settings.worker.setup,
+    umask: config.umask,
     plan: config.enable_ai_analysis ?? false,
     agent,
     model: config.model ?? (agent === usualAgent ? settings.worker.model : undefined),
@@ -81,9 +82,9 @@ function refuseWidening(parent: Terms, config: JobConfig): void {
   if (added) throw refuse('allowed_tools', `its parent does not have ${added}`);
 }
 
-async function checkoutOf(cwd: string): Promise<Checkout | undefined> {
-  const checkout = await findCheckout(cwd);
-  if (!checkout || !(await isIgnored(checkout))) return checkout;
+async function checkoutOf(cwd: string, env: Environment): Promise<Checkout | undefined> {
+  const checkout = await findCheckout(cwd, env);
+  if (!checkout || !(await isIgnored(checkout, env))) return checkout;
   throw new Error(
     `the repository at ${checkout.top} ignores this folder, so a workspace would lack it. Use --in-place`,
   );

@@ -1,17 +1,24 @@
 import { createReadStream, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import * as z from 'zod';
 import { PRIVATE_FOLDER } from '../../../common/files/private';
 import { newId } from '../../../contract/ids';
 import { appliedSchema, changesSchema, jobStatusSchema } from '../../../contract/job-schemas';
 import { environmentSchema } from '../../../contract/submission';
-import { applyJob, discardJob } from '../../../jobs/engine/changes/apply';
+import { applyJob, discardJob, undoJob } from '../../../jobs/engine/changes/apply';
 import { changeOf, changesOf } from '../../../jobs/engine/changes/changes';
 import { unappliedBefore } from '../../../jobs/engine/changes/unapplied';
 import { runFolder } from '../../../jobs/ledger/logs';
 import { route } from '../routing/route';
 import { attemptQuery } from './reports';
 import { statusOf } from './views';
+
+const callerFields = {
+  env: environmentSchema.optional(),
+  cwd: z.string().optional().describe("the caller's folder, whose checkout is written to if the job's own has gone"),
+  here: z.boolean().optional().describe('write to the checkout of `cwd` in any case'),
+};
 
 export const CHANGE_ROUTES = [
   route({
@@ -51,10 +58,24 @@ export const CHANGE_ROUTES = [
     path: '/jobs/{id}/apply',
     summary: "Bring a job's change, or one task's, into the person's tree: wholly or not at all",
     only: 'owner',
-    body: attemptQuery.safeExtend({ env: environmentSchema.optional() }).strict(),
+    body: attemptQuery.safeExtend(callerFields).strict(),
     reply: appliedSchema,
-    async handle({ engine, coordinator, job, body: { env = coordinator.defaults.env, ...which } }) {
-      return { job_id: job().id, files: await applyJob(job(), which, env, engine.services) };
+    async handle({ engine, coordinator, job, body: { env = coordinator.defaults.env, cwd, here, ...which } }) {
+      return { job_id: job().id, ...(await applyJob(job(), which, { env, cwd, here }, engine.services)) };
+    },
+  }),
+  route({
+    method: 'post',
+    path: '/jobs/{id}/undo',
+    summary: "Take a job's latest apply back: wholly or not at all",
+    only: 'owner',
+    body: z.strictObject(callerFields),
+    reply: appliedSchema,
+    async handle({ engine, coordinator, job, body }) {
+      return {
+        job_id: job().id,
+        ...(await undoJob(job(), { env: coordinator.defaults.env, ...body }, engine.services)),
+      };
     },
   }),
   route({

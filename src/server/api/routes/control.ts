@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { jobStatusSchema, prunedSchema } from '../../../contract/job-schemas';
 import { environmentSchema, submissionSchema } from '../../../contract/submission';
-import { prune } from '../../../jobs/engine/changes/prune';
+import { prune, shieldedFromPruning } from '../../../jobs/engine/changes/prune';
 import { retry, submit } from '../../../jobs/engine/intake';
 import { route } from '../routing/route';
 import { statusOf } from './views';
@@ -17,9 +17,8 @@ export const CONTROL_ROUTES = [
     reply: jobId,
     async handle({ engine, coordinator, caller, body, http }) {
       const idempotencyKey = http.req.header('Idempotency-Key');
-      return {
-        job_id: await submit(engine, body, coordinator.defaults, { submitter: caller.attempt, idempotencyKey }),
-      };
+      const submitting = { submitter: caller.attempt, idempotencyKey, signal: http.req.raw.signal };
+      return { job_id: await shieldedFromPruning(() => submit(engine, body, coordinator.defaults, submitting)) };
     },
   }),
   route({
@@ -46,7 +45,8 @@ export const CONTROL_ROUTES = [
         .describe('the conflicting files that kept the job from restarting on the current tree'),
     }),
     async handle({ engine, coordinator, job, body }) {
-      return { job_id: job().id, conflicts: await retry(engine, job(), body.env ?? coordinator.defaults.env) };
+      const { env = coordinator.defaults.env } = body;
+      return { job_id: job().id, conflicts: await shieldedFromPruning(() => retry(engine, job(), env)) };
     },
   }),
   route({
@@ -56,8 +56,7 @@ export const CONTROL_ROUTES = [
     only: 'owner',
     body: z.strictObject({ older_than_days: z.number().min(0).default(0), unapplied: z.boolean().default(false) }),
     reply: prunedSchema,
-    handle: ({ engine, coordinator, body }) =>
-      prune(engine.services, coordinator.folder, body.older_than_days, body.unapplied),
+    handle: ({ engine, body }) => prune(engine.services, body.older_than_days, body.unapplied),
   }),
   route({
     method: 'post',

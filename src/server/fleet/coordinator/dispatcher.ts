@@ -5,12 +5,14 @@ import { writeTextFile } from '../../../common/files/write-file';
 import { Refusal } from '../../../contract/codes';
 import type { AttemptContext, AttemptSpec, Dispatcher, RunningAttempt } from '../../../contract/dispatcher';
 import { newId } from '../../../contract/ids';
-import { readSideFiles } from '../../../jobs/workspace/bundle';
-import type { Repository } from '../../../jobs/workspace/repository';
+import type { CheckoutState } from '../../../jobs/workspace/store/read-checkout';
+import { UNNAMED_STATE } from '../../../jobs/workspace/store/saved-states';
+import type { SnapshotStore } from '../../../jobs/workspace/store/store';
 import type { LocalParts } from '../../coordinator/remote';
 import type { Grant, HelloReply } from '../protocol';
 import { QUEUE_NAMES, type QueueAddress, type QueueConnection, queuePrefix } from '../redis';
 import { Offers } from './offers';
+import { portableState, shallowCommitsOf } from './portable-state';
 import { RemoteAttempt } from './remote-attempt';
 
 interface QueueParts {
@@ -71,11 +73,12 @@ export class QueueDispatcher implements Dispatcher {
     if (!attempt?.claim(holder)) return undefined;
     const { spec } = attempt;
     this.offers[spec.depth]?.settle(attemptId);
-    const sideFiles = readSideFiles(await this.repositoryOf(attemptId, holder));
+    const state = await this.stateOf(attempt);
+    const { origin } = await this.storeOf(attempt).read(spec.place.base);
     // A shallow clone with a different boundary needs its own cache: the cached commits would lack some ancestors.
-    const identity = [this.fleetId, spec.place.checkout.top, sideFiles.shallow];
+    const identity = [this.fleetId, spec.place.checkout.top, shallowCommitsOf(state)];
     const cache = createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 16);
-    return { spec, leaseMs: this.queue.leaseMs, cache, sideFiles };
+    return { spec, leaseMs: this.queue.leaseMs, cache, state: origin.state ?? UNNAMED_STATE };
   }
 
   /** The running attempt, if `holder` has claimed it. */
@@ -91,8 +94,13 @@ export class QueueDispatcher implements Dispatcher {
     return attempt;
   }
 
-  repositoryOf(attemptId: string, holder: string): Promise<Repository> {
-    return this.local.storeOf(this.heldBy(attemptId, holder).spec.place.checkout).repository();
+  storeOf({ spec }: RemoteAttempt): SnapshotStore {
+    return this.local.storeOf(spec.place.checkout);
+  }
+
+  /** The checkout's git state, as far as it may go to another machine. */
+  async stateOf(attempt: RemoteAttempt): Promise<CheckoutState> {
+    return portableState(await this.storeOf(attempt).stateOf(attempt.spec.place.base, process.env));
   }
 
   // Logs errors such as a full or read-only Redis; the connection logs outages itself. `Offers` retries the offer.

@@ -7,11 +7,20 @@ import { version } from '../../../../package.json';
 import { UserError } from '../../../common/errors';
 import { Refusal } from '../../../contract/codes';
 import type { Engine } from '../../../jobs/engine/run/engine';
-import { readBundle, saveBundle, writeBundle } from '../../../jobs/workspace/bundle';
-import type { Repository } from '../../../jobs/workspace/repository';
+import { readBundle, saveBundle, writeBundle } from '../../../jobs/workspace/store/bundle';
+import type { SnapshotStore } from '../../../jobs/workspace/store/store';
 import { type Route, route } from '../../api/routing/route';
-import { claimSchema, fetchSchema, heartbeatSchema, helloSchema, reportSchema, uploadSchema } from '../protocol';
+import {
+  claimSchema,
+  fetchSchema,
+  heartbeatSchema,
+  helloSchema,
+  reportSchema,
+  stateSchema,
+  uploadSchema,
+} from '../protocol';
 import type { QueueDispatcher } from './dispatcher';
+import { shallowCommitsOf } from './portable-state';
 
 const COMMON = { method: 'post', only: 'owner', reply: 'application/json' } as const;
 const BUNDLE_TYPE = 'application/x-git-packed-objects';
@@ -66,14 +75,23 @@ export function bundleRoutes(fleet: QueueDispatcher): Route[] {
   return [
     route({
       ...COMMON,
+      path: '/fleet/{id}/state',
+      summary: "Get the checkout's branches, index and ignore rules",
+      body: stateSchema,
+      handle: async ({ id, body, http }) => http.json(await fleet.stateOf(fleet.heldBy(id, body.holder))),
+    }),
+    route({
+      ...COMMON,
       path: '/fleet/{id}/fetch',
       summary: 'Get the bundle of a commit',
       body: fetchSchema,
       reply: BUNDLE_TYPE,
-      async handle({ id, body: { holder, commit, have }, http }) {
-        const repository = await fleet.repositoryOf(id, holder);
-        const bundle = await withBundleFile(repository, async (file) => {
-          await writeBundle(repository, commit, have, file);
+      async handle({ id, body: { holder, ...request }, http }) {
+        const attempt = fleet.heldBy(id, holder);
+        const store = fleet.storeOf(attempt);
+        const shallow = shallowCommitsOf(await fleet.stateOf(attempt));
+        const bundle = await withBundleFile(store, async (file) => {
+          await writeBundle(store, { ...request, shallow }, file);
           return open(file);
         });
         const stream = Readable.toWeb(bundle.createReadStream()) as ReadableStream;
@@ -86,10 +104,14 @@ export function bundleRoutes(fleet: QueueDispatcher): Route[] {
       summary: 'Send the bundle of a commit',
       query: uploadSchema,
       async handle({ id, query: { holder, commit }, http }) {
-        const repository = await fleet.repositoryOf(id, holder);
-        await withBundleFile(repository, async (file) => {
+        const attempt = fleet.heldBy(id, holder);
+        const store = fleet.storeOf(attempt);
+        await withBundleFile(store, async (file) => {
           await saveBundle(Readable.fromWeb(http.req.raw.body as WebStream), file);
-          await readBundle(repository, commit, file);
+          await store.writing(async () => {
+            await readBundle(store.objects, file, 'loose');
+            await store.keep(await store.editsOf({ from: attempt.spec.place.base, to: store.noteNew(commit) }));
+          });
         });
         return http.json({});
       },
@@ -112,8 +134,8 @@ async function untilCommitted({ services, changes }: Engine, attemptId: string):
 }
 
 // A git error or an oversized bundle would recur on every retry, so it becomes a refusal, which is not retried.
-function withBundleFile<Result>(repository: Repository, work: (file: string) => Promise<Result>): Promise<Result> {
-  return repository
+function withBundleFile<Result>(store: SnapshotStore, work: (file: string) => Promise<Result>): Promise<Result> {
+  return store.objects
     .withScratch((scratch) => work(join(scratch, 'bundle')))
     .catch((error) => {
       throw error instanceof UserError ? new Refusal('invalid_request', error.message) : error;

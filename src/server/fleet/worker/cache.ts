@@ -1,74 +1,112 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { readTextFile } from '../../../common/files/json-file';
+import { writeTextFile } from '../../../common/files/write-file';
 import type { Commit } from '../../../contract/changes';
-import { readBundle, type SideFiles, writeBundle, writeSideFiles } from '../../../jobs/workspace/bundle';
-import { asLines } from '../../../jobs/workspace/git';
-import type { Repository } from '../../../jobs/workspace/repository';
-import { SnapshotStore } from '../../../jobs/workspace/store';
+import { readBundle, writeBundle } from '../../../jobs/workspace/store/bundle';
+import { Objects } from '../../../jobs/workspace/store/objects';
+import { SnapshotStore } from '../../../jobs/workspace/store/store';
 import { MAX_KEPT_COMMITS } from '../protocol';
 import type { Link } from './link';
 
-const REFS = 'refs/kept/';
-const LIST_KEPT = ['for-each-ref', '--sort=committerdate', '--format=%(objectname)', REFS];
-// Waits for ref locks, which a concurrent `git gc` holds briefly.
-const LOCK_TIMEOUTS = { 'core.filesRefLockTimeout': '5000', 'core.packedRefsTimeout': '5000' };
+/** The commits that are fully cached, least recently used first. */
+interface Kept {
+  snapshots: Commit[];
+  /** The person's HEADs, each with its history. */
+  heads: Commit[];
+}
 
-/** A remote worker's copy of one repository. It is kept between jobs, so that only new commits are transferred. */
+/** A remote worker's copy of one repository. It is kept between jobs, so that only new objects are transferred. */
 export class Cache {
   readonly store: SnapshotStore;
-  /** The commits that are fully cached, least recently used first. */
-  private kept?: Set<Commit>;
+  /** The person's commits. Workspaces borrow only these, so that no worker's git can reach a snapshot. */
+  private readonly history: Objects;
+  private readonly keptFile: string;
+  private readonly kept: Kept;
+  private users = 0;
   /** Runs one download at a time, so that attempts that start together don't each fetch the same commit. */
   private readonly oneAtATime = pLimit(1);
 
   constructor(folder: string) {
     this.store = new SnapshotStore(folder);
+    this.history = new Objects(`${folder}-history`, 'sha1');
+    this.keptFile = join(this.history.folder, 'scratch', 'kept.json');
+    this.kept = JSON.parse(readTextFile(this.keptFile) ?? '{ "snapshots": [], "heads": [] }');
+    this.store.objects.lenders.add(join(this.history.folder, 'objects'));
   }
 
-  /** Downloads a commit unless it is cached. */
-  async fetch(commit: Commit, link: Link, sideFiles: SideFiles): Promise<void> {
-    const repository = await this.store.repository();
-    writeSideFiles(repository, sideFiles);
-    if (this.markUsed(commit)) return;
-    await this.oneAtATime(async () => {
-      this.kept ??= new Set(await repository.git.lines(...LIST_KEPT));
-      if (this.markUsed(commit)) return;
-      const have = [...this.kept].slice(-MAX_KEPT_COMMITS);
-      await repository.withScratch(async (scratch) => {
-        const file = join(scratch, 'bundle');
-        await link.download(commit, have, file);
-        await readBundle(repository, commit, file);
-      });
-      await this.keep(repository, commit);
+  /** Runs an attempt. When the last one has ended, the snapshots past the limit are deleted. */
+  async use<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.users += 1;
+    return work().finally(() => {
+      this.users -= 1;
+      // If this fails, the cache only takes more space.
+      if (this.users === 0) this.oneAtATime(() => this.shrink()).catch(() => undefined);
     });
-    // Each download adds a pack file, so git may need to repack. If that fails, the cache only takes more space.
-    const tidy = repository.git.with({ config: { 'gc.autoDetach': 'false' } });
-    void tidy.run('gc', '--auto', '--quiet').catch(() => undefined);
   }
 
-  /** Sends the coordinator a commit that was made on `base`. */
+  /** Downloads the checkout's git state of this name, and its history, unless they are cached. */
+  fetchState(name: string, link: Link): Promise<void> {
+    return this.oneAtATime(async () => {
+      const { history, store } = this;
+      const state = store.states.find(name) ?? (await link.state());
+      const tips = await history.missingAmong(state.repositories.flatMap((each) => each.tips));
+      if (tips.size > 0) await download(history, [...tips], this.kept.heads, link);
+      this.markUsed(
+        'heads',
+        state.repositories.flatMap(({ head }) => head ?? []),
+      );
+      store.states.save(
+        { ...state, repositories: state.repositories.map((each) => ({ ...each, commonFolder: history.folder })) },
+        name,
+      );
+    });
+  }
+
+  /** Downloads a snapshot unless it is cached. */
+  fetch(commit: Commit, link: Link): Promise<void> {
+    return this.oneAtATime(async () => {
+      const { store, kept } = this;
+      if (!kept.snapshots.includes(commit)) {
+        await download(store.objects, [commit], [...kept.heads, ...kept.snapshots.slice(-MAX_KEPT_COMMITS)], link);
+        // The large files that the snapshot left in the checkout.
+        const ids = [...(await store.read(commit)).listing.values()].flatMap(({ id }) => id || []);
+        const missing = await store.objects.missingAmong(ids);
+        if (missing.size > 0) await download(store.objects, [...missing], [], link);
+      }
+      this.markUsed('snapshots', [commit]);
+    });
+  }
+
+  /** Sends the coordinator a snapshot that was made on `base`. */
   async send(commit: Commit, base: Commit, link: Link): Promise<void> {
     if (commit === base) return;
-    const repository = await this.store.repository();
-    await repository.withScratch(async (scratch) => {
+    await this.store.objects.withScratch(async (scratch) => {
       const file = join(scratch, 'bundle');
-      await writeBundle(repository, commit, [base], file);
+      await writeBundle(this.store, { wants: [commit], have: [base] }, file);
       await link.upload(commit, file);
     });
-    // If caching fails, the commit is downloaded again when it is needed.
-    void this.oneAtATime(() => this.keep(repository, commit)).catch(() => undefined);
+    this.markUsed('snapshots', [commit]);
   }
 
-  private markUsed(commit: Commit): boolean {
-    return Boolean(this.kept?.delete(commit) && this.kept.add(commit));
+  private markUsed(kind: keyof Kept, commits: Commit[]): void {
+    const all = [...this.kept[kind].filter((commit) => !commits.includes(commit)), ...commits];
+    this.kept[kind] = kind === 'heads' ? all.slice(-MAX_KEPT_COMMITS) : all;
+    writeTextFile(this.keptFile, JSON.stringify(this.kept));
   }
 
-  private async keep({ git }: Repository, commit: Commit): Promise<void> {
-    const all = [...new Set([...(this.kept ?? []), commit])];
-    const dropped = all.slice(0, -MAX_KEPT_COMMITS).filter((old) => old !== commit);
-    for (const old of dropped) this.kept?.delete(old);
-    const commands = [`update ${REFS}${commit} ${commit}`, ...dropped.map((old) => `delete ${REFS}${old}`)];
-    await git.with({ input: asLines(commands), config: LOCK_TIMEOUTS }).run('update-ref', '--stdin');
-    this.kept?.add(commit);
+  private async shrink(): Promise<void> {
+    if (this.users > 0 || this.kept.snapshots.length <= MAX_KEPT_COMMITS) return;
+    this.kept.snapshots = this.kept.snapshots.slice(-MAX_KEPT_COMMITS / 2);
+    this.markUsed('snapshots', []);
+    await this.store.prune(() => ({ kept: this.kept.snapshots, dropped: [], isBusy: false }));
   }
+}
+
+function download(objects: Objects, wants: string[], have: Commit[], link: Link): Promise<void> {
+  return objects.withScratch(async (scratch) => {
+    const file = join(scratch, 'bundle');
+    await link.download({ wants, have }, file);
+    await readBundle(objects, file, 'packed');
+  });
 }

@@ -39,7 +39,8 @@ export class ClaimedAttempt {
     const { stop } = this.link;
     try {
       // The fetch may be queued behind another attempt's download, so a stop does not wait for it.
-      await Promise.race([this.fetch(spec.place.base), once(stop, 'abort')]);
+      const fetching = this.cache.fetchState(this.grant.state, this.link).then(() => this.fetch(spec.place.base));
+      await Promise.race([fetching, once(stop, 'abort')]);
     } catch (error) {
       if (!stop.aborted)
         return { code: 'task_failed', message: failure('its files could not be fetched', error), output: '' };
@@ -81,7 +82,7 @@ export class ClaimedAttempt {
   }
 
   private fetch(commit: Commit): Promise<void> {
-    return this.cache.fetch(commit, this.link, this.grant.sideFiles);
+    return this.cache.fetch(commit, this.link);
   }
 
   private send(commit: Commit): Promise<void> {

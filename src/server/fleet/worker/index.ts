@@ -7,7 +7,7 @@ import { codeOf, UserError } from '../../../common/errors';
 import { PRIVATE_FOLDER } from '../../../common/files/private';
 import { takeLock } from '../../../common/sqlite/lock';
 import { stateFolder } from '../../../config/folders';
-import { removeFolder } from '../../../jobs/workspace/files';
+import { removeFolder } from '../../../jobs/workspace/disk/remove';
 import type { HelloReply } from '../protocol';
 import { QueueAddress } from '../redis';
 import { Consumers } from './consumers';

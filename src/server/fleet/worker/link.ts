@@ -2,7 +2,9 @@ import { createReadStream } from 'node:fs';
 import type { Connection } from '../../../client/connection';
 import { UserError } from '../../../common/errors';
 import type { Commit } from '../../../contract/changes';
-import { saveBundle } from '../../../jobs/workspace/bundle';
+import type { BundleRequest } from '../../../jobs/workspace/store/bundle';
+import { saveBundle } from '../../../jobs/workspace/store/bundle';
+import type { CheckoutState } from '../../../jobs/workspace/store/read-checkout';
 import { TRANSFER_MS } from '../../coordinator/remote';
 import type { Grant, HeartbeatReply, Order, Report } from '../protocol';
 import { FLEET_PATH, retryWhile } from './coordinator-api';
@@ -69,8 +71,13 @@ export class Link {
     await this.deliver(() => this.post('report', report));
   }
 
-  async download(commit: Commit, have: Commit[], file: string): Promise<void> {
-    const options = { body: { holder: this.holder, commit, have }, signal: this.stop, timeoutMs: TRANSFER_MS };
+  state(): Promise<CheckoutState> {
+    const options = { body: { holder: this.holder }, signal: this.stop, timeoutMs: TRANSFER_MS };
+    return this.deliver(() => this.connection.json('POST', this.pathOf('state'), options));
+  }
+
+  async download(request: BundleRequest, file: string): Promise<void> {
+    const options = { body: { holder: this.holder, ...request }, signal: this.stop, timeoutMs: TRANSFER_MS };
     // A broken transfer is retried. A local error, such as a full disk, is returned instead so that it is not.
     const fault = await this.deliver(() =>
       this.connection.stream('POST', this.pathOf('fetch'), options, (response) =>

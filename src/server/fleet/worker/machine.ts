@@ -7,7 +7,7 @@ import { messageOf } from '../../../common/errors';
 import type { Checkout } from '../../../contract/changes';
 import { newId } from '../../../contract/ids';
 import { Executor } from '../../../jobs/executor/executor';
-import type { SnapshotStore } from '../../../jobs/workspace/store';
+import type { SnapshotStore } from '../../../jobs/workspace/store/store';
 import type { Grant } from '../protocol';
 import { Cache } from './cache';
 import { ClaimedAttempt } from './claimed-attempt';
@@ -73,7 +73,7 @@ export class Machine {
     this.links.add(link);
     const name = `job ${spec.jobId}, task ${spec.taskId}`;
     log(`${name}: started`);
-    const running = new ClaimedAttempt(grant, link, cache).run(this.executor, env);
+    const running = cache.use(() => new ClaimedAttempt(grant, link, cache).run(this.executor, env));
     if (this.haltReason) link.abandon(this.haltReason);
     await running.then(
       ({ code }) => log(`${name}: ${code}`),
