@@ -6,3 +6,4 @@ await import('./clock');
 const disk = [process.execPath, ...process.execArgv, join(import.meta.dirname, 'disk.ts')];
 execFileSync('unshare', ['--map-root-user', '--mount', ...disk], { stdio: 'inherit' });
 await import('./kills');
+await import('./apply');
